@@ -1,0 +1,1 @@
+"""Finds protest-event sentences in scraped news and loads them into PostgreSQL."""

@@ -1,0 +1,54 @@
+"""The `protestwire` command. Commands import what they need late, so that --help is instant."""
+
+import logging
+import signal
+import sys
+
+import click
+
+from protestwire.cli import airflow, database, models, pipeline
+from protestwire.cli.output import printable
+from protestwire.errors import ProtestwireError
+
+
+@click.group(context_settings={"help_option_names": ["-h", "--help"], "show_default": True})
+@click.version_option(package_name="protestwire")
+def cli() -> None:
+    """Find protest-event sentences in scraped news and load them into PostgreSQL."""
+
+
+for command in (
+    airflow.demo,
+    airflow.up,
+    airflow.airflow_command,
+    pipeline.run,
+    database.sql,
+    database.status,
+    database.database_command,
+    models.classify,
+    models.train,
+    models.evaluate,
+):
+    cli.add_command(command)
+
+
+class _StandardError(logging.Handler):
+    def emit(self, record: logging.LogRecord) -> None:
+        # Looked up each time, since a progress bar swaps the stream while it shows.
+        print(self.format(record), file=sys.stderr)
+
+
+def main() -> None:
+    log = logging.getLogger("protestwire")
+    log.addHandler(_StandardError())
+    log.setLevel(logging.INFO)
+    log.propagate = False
+    # Being told to stop, or losing the terminal, cleans up as Ctrl-C does.
+    signal.signal(signal.SIGINT, signal.default_int_handler)
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    if signal.getsignal(signal.SIGHUP) != signal.SIG_IGN:
+        signal.signal(signal.SIGHUP, signal.default_int_handler)
+    try:
+        cli()
+    except (ProtestwireError, OSError) as error:
+        sys.exit(printable(f"Error: {error}"))

@@ -1,0 +1,140 @@
+"""Commands that run Airflow."""
+
+import logging
+import subprocess
+import sys
+import time
+from contextlib import suppress
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from protestwire import settings
+from protestwire.cli import options
+from protestwire.cli.output import program, say
+from protestwire.errors import ProtestwireError
+
+if TYPE_CHECKING:
+    from protestwire.launcher.services import Airflow
+
+log = logging.getLogger(__name__)
+
+SECONDS_BETWEEN_INBOX_LOOKS = 5
+
+
+@click.command()
+@click.argument("path", required=False, type=click.Path(path_type=Path))
+@options.reading
+@options.model
+def demo(path: Path | None, model_name: str | None, **reading: Any) -> None:
+    """Run the nightly DAG once under Airflow, and show what it found.
+
+    PATH is a file or folder of news. Without it, fictional sample articles are used.
+    """
+    from protestwire.cli.summary import fail_if_unfinished, print_findings, print_run
+    from protestwire.launcher.environment import airflow_home
+    from protestwire.launcher.services import for_one_run
+    from protestwire.models.catalogue import find_model
+    from protestwire.readers.finding import require_existing
+    from protestwire.store import runs
+    from protestwire.store.database import open_database
+    from protestwire.text.sentences import spacy_model_folder
+
+    conf = {
+        "paths": [str(found) for found in require_existing([path or settings.sample_news()])],
+        "model": str(find_model(model_name or settings.model_name())),
+        **reading,
+    }
+    with open_database() as database:
+        # Here a failed download is one line; in a task it would be a log to look for.
+        spacy_model_folder()
+        if path is None:
+            log.info("Using the sample articles, which are fictional")
+        with for_one_run(database) as airflow:
+            run_name = airflow.api.trigger("demo", conf)
+            state = _follow(airflow, run_name)
+        say(f"\nAirflow:  nightly_events, run {run_name}: {state}")
+        if state != "success":
+            say(f"Logs:     {airflow_home()}/logs/dag_id=nightly_events/run_id={run_name}")
+        with database.transaction() as cursor:
+            run = runs.latest_named(cursor, run_name)
+            summary = runs.summary(cursor, run)
+            print_run(cursor, run, summary)
+            print_findings(cursor)
+    fail_if_unfinished(summary)
+    if state != "success":
+        raise ProtestwireError("The DAG run failed. See its logs, above.")
+
+
+def _follow(airflow: "Airflow", run_name: str) -> str:
+    shown = set()
+    try:
+        while (state := airflow.api.run_state(run_name)) not in ("success", "failed"):
+            airflow.check()
+            for task in airflow.api.active_tasks(run_name):
+                if task not in shown:
+                    log.info("  %s: %s", task[0], task[1].replace("_", " "))
+                    shown.add(task)
+            time.sleep(1)
+    except KeyboardInterrupt:
+        # Or it would resume, unasked, the next time Airflow starts.
+        airflow.api.abandon(run_name)
+        raise
+    return state
+
+
+@click.command()
+@click.option("--port", type=click.IntRange(0, 65535), default=8080, help="Port of the UI.")
+@click.option(
+    "--watch/--no-watch", default=True, help="Also run as soon as files arrive in the inbox."
+)
+def up(port: int, watch: bool) -> None:
+    """Start Airflow's scheduler and UI, and keep loading the inbox until Ctrl-C."""
+    from protestwire.launcher.environment import USER, password, password_file
+    from protestwire.launcher.inbox import InboxWatch
+    from protestwire.launcher.services import serving
+    from protestwire.models.catalogue import find_model
+    from protestwire.store.database import open_database
+    from protestwire.text.sentences import spacy_model_folder
+
+    find_model(settings.model_name())
+    settings.inbox().mkdir(parents=True, exist_ok=True)
+    inbox = InboxWatch(settings.inbox())
+    with suppress(KeyboardInterrupt), open_database() as database:
+        spacy_model_folder()
+        with serving(database, port) as airflow:
+            say(f"Airflow:   {airflow.api.address}")
+            say(f"User:      {USER}")
+            say(f"Password:  {password()}  (kept in {password_file()})")
+            say(f"Inbox:     {settings.inbox()}")
+            say(f"Put news files in the inbox, then see `{program()} status`. Ctrl-C stops.")
+            while True:
+                airflow.check()
+                if watch and inbox.has_settled_news():
+                    _load_inbox(airflow)
+                time.sleep(SECONDS_BETWEEN_INBOX_LOOKS)
+    say("Stopped.")
+
+
+def _load_inbox(airflow: "Airflow") -> None:
+    try:
+        if not airflow.api.has_queued_inbox_run():
+            log.info("The inbox has changed: started %s", airflow.api.trigger("inbox", {}))
+    except ProtestwireError as error:
+        log.warning("%s The next run will load the inbox.", error)
+
+
+@click.command("airflow", context_settings={"ignore_unknown_options": True}, add_help_option=False)
+@click.argument("arguments", nargs=-1, type=click.UNPROCESSED)
+def airflow_command(arguments: tuple[str, ...]) -> None:
+    """Call Airflow's own command line on this installation."""
+    from protestwire.launcher import environment
+    from protestwire.store.database import open_database
+
+    with open_database() as database:
+        environment.prepare(database)
+        called = subprocess.run(
+            [*environment.AIRFLOW, *arguments], env=environment.variables(database)
+        )
+    sys.exit(called.returncode)

@@ -1,0 +1,58 @@
+"""Options that several commands share."""
+
+import io
+from collections.abc import Callable
+from typing import Any, TypeVar
+
+import click
+
+Command = TypeVar("Command", bound=Callable[..., Any])
+
+
+def _check_encoding(
+    context: click.Context, option: click.Parameter, name: str | None
+) -> str | None:
+    try:
+        io.TextIOWrapper(io.BytesIO(), name or "utf-8")
+    except LookupError:
+        raise click.BadParameter(f"{name} is not a text encoding.") from None
+    return name
+
+
+encoding = click.option(
+    "--encoding", callback=_check_encoding, help="Such as cp1252 or utf-16.  [default: utf-8]"
+)
+model = click.option(
+    "--model",
+    "model_name",
+    metavar="NAME",
+    help="A trained model's name or folder.  [default: PROTESTWIRE_MODEL, else the shipped one]",
+)
+
+_READING = [
+    *(
+        click.option(f"--{field}-column", metavar="NAME", help=f"Column that holds {meaning}.")
+        for field, meaning in {
+            "text": "the body",
+            "title": "the headline",
+            "date": "the day of publication",
+            "url": "the address",
+            "id": "the article's own id",
+            "source": "the outlet",
+        }.items()
+    ),
+    click.option("--source", metavar="NAME", help="The outlet, for records that name none."),
+    click.option(
+        "--date-order",
+        type=click.Choice(["dmy", "mdy"], case_sensitive=False),
+        help="How to read 03/04/2021, when the file does not settle it.",
+    ),
+    encoding,
+]
+
+
+def reading(command: Command) -> Command:
+    """One option for each field of ReadOptions."""
+    for option in reversed(_READING):
+        command = option(command)
+    return command

@@ -1,0 +1,107 @@
+"""Airflow's folder, configuration, password and tables."""
+
+import json
+import logging
+import os
+import secrets
+import subprocess
+import sys
+from importlib.metadata import version
+from pathlib import Path
+from urllib.parse import quote, urlencode
+
+from protestwire import locks, settings
+from protestwire.errors import ProtestwireError
+from protestwire.store import airflow_schema
+from protestwire.store.database import Database
+
+log = logging.getLogger(__name__)
+
+AIRFLOW = [sys.executable, "-P", "-m", "airflow"]
+HOST = "127.0.0.1"
+USER = "admin"
+
+# The user's own AIRFLOW__ variables win over these.
+TUNING = {
+    "AIRFLOW__CORE__PARALLELISM": str(min(max(os.cpu_count() or 2, 2), 8)),
+    "AIRFLOW__SCHEDULER__SCHEDULER_IDLE_SLEEP_TIME": "0.5",
+    # So that tasks cut off by a crash are retried within a minute or two.
+    "AIRFLOW__SCHEDULER__ORPHANED_TASKS_CHECK_INTERVAL": "15",
+    "AIRFLOW__SCHEDULER__TASK_INSTANCE_HEARTBEAT_TIMEOUT": "120",
+}
+
+
+def airflow_home() -> Path:
+    folder = settings.home() / "airflow"
+    folder.mkdir(mode=0o700, exist_ok=True)
+    (folder / "logs").mkdir(exist_ok=True)
+    return folder
+
+
+def password_file() -> Path:
+    return airflow_home() / "passwords.json"
+
+
+def password() -> str:
+    file = password_file()
+    file.touch(mode=0o600)
+    with locks.exclusive(file):
+        if not file.read_text():
+            file.write_text(json.dumps({USER: secrets.token_urlsafe(18)}) + "\n")
+        return str(json.loads(file.read_text())[USER])
+
+
+def variables(
+    database: Database, port: int = 8080, *, follow_schedule: bool = True
+) -> dict[str, str]:
+    options = f"{database.parameters.get('options', '')} -csearch_path={airflow_schema.NAME}"
+    parameters = urlencode({**database.parameters, "options": options.strip()}, quote_via=quote)
+    address = f"http://{HOST}:{port}"
+    no_proxy = ",".join(
+        filter(None, [HOST, os.environ.get("no_proxy") or os.environ.get("NO_PROXY")])
+    )
+    return {
+        **TUNING,
+        **os.environ,
+        "no_proxy": no_proxy,
+        "PROTESTWIRE_HOME": str(settings.home()),
+        "PROTESTWIRE_INBOX": str(settings.inbox()),
+        "AIRFLOW_HOME": str(airflow_home()),
+        "AIRFLOW_CONFIG": str(airflow_home() / "airflow.cfg"),
+        "AIRFLOW__API__BASE_URL": address,
+        "AIRFLOW__API__HOST": HOST,
+        "AIRFLOW__API__PORT": str(port),
+        "AIRFLOW__CORE__DAGS_FOLDER": str(settings.shipped("dags")),
+        "AIRFLOW__CORE__EXECUTION_API_SERVER_URL": f"{address}/execution/",
+        "AIRFLOW__CORE__EXECUTOR": "LocalExecutor",
+        "AIRFLOW__CORE__LOAD_EXAMPLES": "False",
+        "AIRFLOW__CORE__SIMPLE_AUTH_MANAGER_ALL_ADMINS": "False",
+        "AIRFLOW__CORE__SIMPLE_AUTH_MANAGER_PASSWORDS_FILE": str(password_file()),
+        "AIRFLOW__CORE__SIMPLE_AUTH_MANAGER_USERS": f"{USER}:admin",
+        "AIRFLOW__DATABASE__SQL_ALCHEMY_CONN": f"postgresql+psycopg2://?{parameters}",
+        # Nothing here uses the asynchronous engine, which would need a second driver.
+        "AIRFLOW__DATABASE__SQL_ALCHEMY_CONN_ASYNC": "",
+        "AIRFLOW__SCHEDULER__USE_JOB_SCHEDULE": str(follow_schedule),
+    }
+
+
+def prepare(database: Database) -> None:
+    """Create or upgrade Airflow's tables, once for each version of Airflow."""
+    password()
+    installed = version("apache-airflow-core")
+    with locks.exclusive(airflow_home() / "prepare.lock"):
+        with database.transaction() as cursor:
+            is_current = airflow_schema.ensure(cursor) == installed
+        # The same command writes airflow.cfg, with the keys that all components must share.
+        if is_current and (airflow_home() / "airflow.cfg").exists():
+            return
+        log.info("Preparing Airflow's tables")
+        output = airflow_home() / "logs" / "migrate.log"
+        with output.open("w") as file:
+            migration = subprocess.run(
+                [*AIRFLOW, "db", "migrate"], env=variables(database), stdout=file, stderr=file
+            )
+        if migration.returncode:
+            raise ProtestwireError(f"Airflow could not prepare its tables. See {output}.")
+        with database.transaction() as cursor:
+            airflow_schema.mark(cursor, installed)

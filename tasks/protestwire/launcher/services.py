@@ -1,0 +1,145 @@
+"""Airflow's scheduler, DAG processor and API server as local processes. One set for each home."""
+
+import logging
+import socket
+import subprocess
+import sys
+import time
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
+from dataclasses import dataclass, field
+from datetime import UTC, datetime
+from pathlib import Path
+from typing import IO
+
+from protestwire import locks
+from protestwire.errors import ProtestwireError
+from protestwire.launcher import environment, tether
+from protestwire.launcher.api import Api
+from protestwire.launcher.environment import AIRFLOW, HOST, airflow_home
+from protestwire.store.database import Database
+
+log = logging.getLogger(__name__)
+
+SECONDS_TO_START = 300
+# Stopped in reverse, so that tasks can still report to the API server.
+COMPONENTS = (["api-server"], ["dag-processor"], ["scheduler", "--skip-serve-logs"])
+
+
+@dataclass(frozen=True)
+class Airflow:
+    api: Api
+    processes: dict[str, subprocess.Popen[bytes]] = field(default_factory=dict)
+
+    def check(self) -> None:
+        for name, process in self.processes.items():
+            if process.poll() is not None:
+                raise ProtestwireError(f"Airflow's {name} has stopped. See {_log_file(name)}.")
+
+
+@contextmanager
+def serving(database: Database, port: int) -> Iterator[Airflow]:
+    """An Airflow that follows the schedule, and that other commands may borrow."""
+    with _turn() as (lock, borrowed):
+        if borrowed:
+            raise ProtestwireError(f"Airflow is already up for this home, at {borrowed}.")
+        with _started(database, lock, port, follow_schedule=True) as airflow:
+            _address_file().write_text(airflow.api.address)
+            try:
+                yield airflow
+            finally:
+                _address_file().unlink()
+
+
+@contextmanager
+def for_one_run(database: Database) -> Iterator[Airflow]:
+    """The Airflow that is up, or else one that starts no run by itself."""
+    with _turn() as (lock, borrowed):
+        if borrowed:
+            log.info("Using the Airflow at %s", borrowed)
+            airflow = Airflow(Api(borrowed))
+            airflow.api.make_runnable()
+            yield airflow
+        else:
+            with _started(database, lock, 0, follow_schedule=False) as airflow:
+                yield airflow
+
+
+@contextmanager
+def _turn() -> Iterator[tuple[IO[str], str | None]]:
+    """Wait until no other Airflow runs in this home, or until one that serves gives its address."""
+    with (airflow_home() / "running.lock").open("a") as lock:
+        has_waited = False
+        while not locks.try_exclusive(lock):
+            if address := _served_address():
+                yield lock, address
+                return
+            if not has_waited:
+                log.info("Waiting for another command's Airflow in this home")
+                has_waited = True
+            time.sleep(0.5)
+        _address_file().unlink(missing_ok=True)
+        yield lock, None
+
+
+def _served_address() -> str | None:
+    try:
+        return _address_file().read_text()
+    except FileNotFoundError:
+        return None
+
+
+@contextmanager
+def _started(
+    database: Database, lock: IO[str], port: int, *, follow_schedule: bool
+) -> Iterator[Airflow]:
+    port = _free_port(port)
+    environment.prepare(database)
+    variables = environment.variables(database, port, follow_schedule=follow_schedule)
+    log.info("Starting Airflow")
+    started_at = datetime.now(UTC)
+    airflow = Airflow(Api(f"http://{HOST}:{port}"))
+    with ExitStack() as stack:
+        for arguments in COMPONENTS:
+            airflow.processes[arguments[0]] = stack.enter_context(
+                subprocess.Popen(
+                    [sys.executable, "-P", "-m", tether.__name__, *AIRFLOW, *arguments],
+                    env=variables,
+                    stdin=subprocess.PIPE,
+                    stdout=stack.enter_context(_log_file(arguments[0]).open("w")),
+                    stderr=subprocess.STDOUT,
+                    pass_fds=[lock.fileno()],
+                    start_new_session=True,
+                )
+            )
+        stack.callback(_stop, airflow)
+        while not airflow.api.has_parsed_dag_since(started_at):
+            airflow.check()
+            if (datetime.now(UTC) - started_at).total_seconds() > SECONDS_TO_START:
+                raise ProtestwireError(f"Airflow did not get ready. See {airflow_home()}/logs.")
+            time.sleep(0.5)
+        airflow.api.make_runnable()
+        yield airflow
+
+
+def _stop(airflow: Airflow) -> None:
+    """Popen's own exit does not wait after a Ctrl-C."""
+    for process in reversed(airflow.processes.values()):
+        process.communicate()
+
+
+def _free_port(port: int) -> int:
+    """`port` if it is free. Any free one for 0."""
+    try:
+        with socket.create_server((HOST, port)) as probe:
+            return int(probe.getsockname()[1])
+    except OSError as error:
+        raise ProtestwireError(f"Port {port} is not free. Choose another with --port.") from error
+
+
+def _address_file() -> Path:
+    return airflow_home() / "address"
+
+
+def _log_file(component: str) -> Path:
+    return airflow_home() / "logs" / f"{component}.log"

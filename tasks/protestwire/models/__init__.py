@@ -1,0 +1,1 @@
+"""Sentence models: training, saving and inference. Knows nothing of the database."""

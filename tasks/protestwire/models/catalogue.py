@@ -1,0 +1,32 @@
+"""From a model's name to its folder."""
+
+import re
+from pathlib import Path
+
+from protestwire import settings
+from protestwire.errors import ProtestwireError
+
+SHIPPED = Path(__file__).parent / "shipped"
+
+
+def find_model(name: str) -> Path:
+    """`default`, the name of a model trained in this home, or a model's folder."""
+    if name == settings.DEFAULT_MODEL:
+        return SHIPPED
+    trained = settings.home() / "models"
+    for folder in (trained / name, Path(name).expanduser()):
+        if (folder / "model.json").is_file():
+            return folder.resolve()
+    known = [settings.DEFAULT_MODEL, *(path.parent.name for path in trained.glob("*/model.json"))]
+    raise ProtestwireError(
+        f"There is no model {name}. Give a model's folder or one of: {', '.join(sorted(known))}."
+    )
+
+
+def folder_for_new_model(name: str) -> Path:
+    if not re.fullmatch(r"\w[\w.-]{0,63}", name):
+        raise ProtestwireError("A model's name has up to 64 letters, digits, '.', '_' and '-'.")
+    folder = settings.home() / "models" / name
+    if name == settings.DEFAULT_MODEL or folder.exists():
+        raise ProtestwireError(f"The name {name} is taken. Choose another with --name.")
+    return folder

@@ -1,0 +1,33 @@
+"""Weights stored as 8-bit integers, a quarter of the size. They are computed with as floats."""
+
+import numpy as np
+from numpy.typing import NDArray
+
+SCALE_SUFFIX = ":scale"
+# Small arrays (biases, norms, the head) cost little and are sensitive, so they stay exact.
+SMALLEST_QUANTISED = 100_000
+
+Weights = dict[str, NDArray[np.generic]]
+
+
+def quantise(weights: Weights) -> Weights:
+    stored: Weights = {}
+    for name, array in weights.items():
+        if array.size < SMALLEST_QUANTISED:
+            stored[name] = array
+            continue
+        values = array.astype(np.float32)
+        # One scale for each word of an embedding, and for each output of a kernel.
+        axis = -1 if name.endswith("embeddings") else 0
+        scale = np.maximum(np.abs(values).max(axis=axis, keepdims=True), 1e-12) / 127
+        stored[name] = np.round(values / scale).astype(np.int8)
+        stored[name + SCALE_SUFFIX] = scale.astype(np.float32)
+    return stored
+
+
+def dequantise(stored: Weights) -> Weights:
+    return {
+        name: array.astype(np.float32) * stored.get(name + SCALE_SUFFIX, np.float32(1))
+        for name, array in stored.items()
+        if not name.endswith(SCALE_SUFFIX)
+    }

@@ -1,0 +1,59 @@
+"""The records that readers yield, and the limits that they share."""
+
+from dataclasses import dataclass
+from datetime import date
+from typing import Any, Literal
+
+from protestwire.errors import ProtestwireError
+
+LONGEST_RECORD = 20_000_000
+LONGEST_TEXT = 1_000_000
+LARGEST_JSON_DOCUMENT = 200_000_000
+
+DateOrder = Literal["dmy", "mdy"]
+
+
+class UnreadableFileError(ProtestwireError):
+    """Nothing of the file is loaded. The message says why, without the file's name."""
+
+
+@dataclass(frozen=True)
+class ReadOptions:
+    text_column: str | None = None
+    title_column: str | None = None
+    date_column: str | None = None
+    url_column: str | None = None
+    id_column: str | None = None
+    source_column: str | None = None
+    source: str | None = None
+    date_order: DateOrder | None = None
+    encoding: str | None = None
+
+
+@dataclass(frozen=True)
+class Row:
+    """`record` is the line on which it starts, or its place in a JSON document."""
+
+    record: int
+    fields: dict[str, Any]
+
+
+@dataclass(frozen=True)
+class Rejected:
+    record: int
+    reason: str
+    raw: str
+
+
+@dataclass(frozen=True)
+class Article:
+    record: int
+    article_id: str
+    source_article_id: str | None
+    url: str | None
+    title: str | None
+    source: str | None
+    published_on: date | None
+    published_as_written: str | None
+    language: str | None
+    text: str

@@ -1,0 +1,55 @@
+"""Where things are kept, and the environment variables that move them."""
+
+import os
+from pathlib import Path
+
+from platformdirs import user_cache_path, user_data_path
+
+from protestwire.errors import ProtestwireError
+
+PACKAGE = Path(__file__).resolve().parent
+DEFAULT_MODEL = "default"
+
+
+def home() -> Path:
+    """One installation's data. Created on first use, for its owner alone."""
+    path = _folder("PROTESTWIRE_HOME") or user_data_path("protestwire")
+    try:
+        path.mkdir(mode=0o700, parents=True, exist_ok=True)
+    except OSError as error:
+        raise ProtestwireError(
+            f"Cannot create {path}: {error.strerror}. Set PROTESTWIRE_HOME to a folder of yours."
+        ) from error
+    return path
+
+
+def cache() -> Path:
+    """Downloads, shared by all of a user's homes."""
+    return _folder("PROTESTWIRE_CACHE") or user_cache_path("protestwire")
+
+
+def inbox() -> Path:
+    return _folder("PROTESTWIRE_INBOX") or home() / "inbox"
+
+
+def database_url() -> str | None:
+    return os.environ.get("PROTESTWIRE_DATABASE_URL") or None
+
+
+def model_name() -> str:
+    return os.environ.get("PROTESTWIRE_MODEL") or DEFAULT_MODEL
+
+
+def shipped(folder: str) -> Path:
+    """`dags`, `sql` or `examples`: inside the package in a wheel, at the root in a checkout."""
+    packaged = PACKAGE / folder
+    return packaged if packaged.is_dir() else PACKAGE.parents[1] / folder
+
+
+def sample_news() -> Path:
+    return shipped("examples") / "fictional-news.jsonl"
+
+
+def _folder(variable: str) -> Path | None:
+    value = os.environ.get(variable)
+    return Path(value).expanduser().resolve() if value else None

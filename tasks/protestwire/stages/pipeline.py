@@ -1,0 +1,91 @@
+"""A run's beginning and end, and the whole of it in one process."""
+
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager, suppress
+from pathlib import Path
+
+from protestwire.errors import ProtestwireError, first_line
+from protestwire.models.catalogue import find_model
+from protestwire.models.saved import read_manifest
+from protestwire.readers.base import ReadOptions
+from protestwire.stages.classify import classify
+from protestwire.stages.ingest import discover, ingest_file
+from protestwire.stages.load import load
+from protestwire.stages.split import split
+from protestwire.store import backlog, runs, sentences
+from protestwire.store.database import Database
+from protestwire.store.runs import Run, Summary
+
+SHARD_STAGES = {"split": split, "classify": classify, "load": load}
+
+
+def run_pipeline(
+    database: Database,
+    paths: Sequence[Path],
+    options: ReadOptions,
+    model_name: str,
+    report: Callable[[str, int, int], None] = lambda stage, done, total: None,
+) -> tuple[Run, Summary]:
+    run = begin(database, runs.COMMAND_LINE, paths, options, model_name)
+    with noting_errors(database, run, is_final=True):
+        with database.transaction() as cursor:
+            files = runs.waiting_files(cursor, run)
+        for done, (position, path) in enumerate(files.items()):
+            report("ingest", done, len(files))
+            ingest_file(database, run, position, path)
+            report("ingest", done + 1, len(files))
+
+        with database.transaction() as cursor:
+            shards = backlog.plan(cursor, run)
+        done, total = 0, sum(shard.articles for shard in shards)
+        for shard in shards:
+            for name, stage in SHARD_STAGES.items():
+                report(name, done, total)
+                stage(database, run, shard)
+                report(name, done + shard.articles, total)
+            done += shard.articles
+    return run, finish(database, run)
+
+
+def begin(
+    database: Database, name: str, paths: Sequence[Path], options: ReadOptions, model_name: str
+) -> Run:
+    with database.transaction() as cursor:
+        run = runs.create(cursor, name, options, model_name)
+    with noting_errors(database, run, is_final=True):
+        read_manifest(find_model(model_name))
+        discover(database, run, paths)
+    return run
+
+
+def finish(database: Database, run: Run) -> Summary:
+    """A run has succeeded only if it read every file and left none of its articles waiting."""
+    with database.transaction() as cursor:
+        summary = runs.summary(cursor, run)
+        left = backlog.left_by(cursor, run)
+        error = None
+        if not summary.is_planned:
+            error = summary.error or "A task did not finish."
+        elif left or summary.files_waiting:
+            cause = summary.error or "A task did not finish."
+            error = f"{cause} Still to do: {summary.files_waiting} files, {left} articles."
+        elif summary.unreadable:
+            error = f"{len(summary.unreadable)} of the files could not be read."
+        runs.close(cursor, run, error)
+        if summary.files_read:
+            sentences.refresh_statistics(cursor)
+        return runs.summary(cursor, run)
+
+
+@contextmanager
+def noting_errors(database: Database, run: Run, *, is_final: bool) -> Iterator[None]:
+    """Keep the cause of a failure with the run, for `status`."""
+    try:
+        yield
+    except Exception as error:
+        is_ours = isinstance(error, ProtestwireError)
+        cause = str(error) if is_ours else f"{type(error).__name__}: {first_line(error)}."
+        # The database itself may be the cause.
+        with suppress(Exception), database.transaction() as cursor:
+            (runs.close if is_final else runs.note_error)(cursor, run, cause)
+        raise

@@ -1,0 +1,1 @@
+"""All that runs SQL, and the server that it runs on."""

@@ -1,0 +1,125 @@
+"""Merging a file's records into `articles`."""
+
+import hashlib
+from collections.abc import Iterable, Sequence
+from dataclasses import fields
+
+from protestwire.readers.base import LONGEST_TEXT, Article, Rejected
+from protestwire.store.database import Cursor, copy_rows, one_row
+from protestwire.store.runs import Counts
+from protestwire.text.cleaning import storable
+
+_FIELDS = [field.name for field in fields(Article)]
+_COLUMNS = [*_FIELDS, "text_hash", "version_rank"]
+
+
+def receive(cursor: Cursor, records: Iterable[Article | Rejected]) -> None:
+    """COPY records into a table that lasts for this transaction."""
+    cursor.execute(
+        f"""CREATE TEMPORARY TABLE incoming ON COMMIT DROP AS
+            SELECT {", ".join(_COLUMNS)}, NULL::text AS reason, NULL::text AS raw
+            FROM articles WITH NO DATA"""
+    )
+    copy_rows(cursor, "incoming", [*_COLUMNS, "reason", "raw"], map(_row, records))
+    cursor.execute("ANALYZE incoming (article_id)")
+
+
+def _row(record: Article | Rejected) -> list[object]:
+    if isinstance(record, Rejected):
+        blank = [record.record if column == "record" else None for column in _COLUMNS]
+        return [*blank, storable(record.reason), storable(record.raw[:LONGEST_TEXT])]
+    values = [getattr(record, name) for name in _FIELDS]
+    content = [getattr(record, name) for name in _FIELDS if name != "record"]
+    filled = sum(value is not None for value in content)
+    rank = f"{len(record.text):08}{record.published_on is not None:d}{filled:02}"
+    return [*values, _hash(record.text), rank + _hash("\x00".join(map(str, content))), None, None]
+
+
+def _hash(text: str) -> str:
+    return hashlib.sha256(text.encode()).hexdigest()[:24]
+
+
+def wait_for_other_merges(cursor: Cursor) -> None:
+    """Files are parsed side by side but merged in turn, which keeps the counts exact."""
+    cursor.execute("SELECT pg_advisory_xact_lock(hashtext('protestwire merge'))")
+
+
+def merge(cursor: Cursor, file_id: int, file: str, former_names: Sequence[str]) -> Counts:
+    """Keep each article's best version: the one from a file that has changed, else by rank."""
+    names = {"file_id": file_id, "file": file, "same_file": [file, *former_names]}
+    cursor.execute(_CHOOSE_WINNERS, names)
+    cursor.execute(_REPLACE_ARTICLES, names)
+    cursor.execute(_ACCOUNT_FOR_RECORDS, names)
+    return Counts(*one_row(cursor))
+
+
+def delete_unless_recorded(cursor: Cursor, article_ids: Sequence[str]) -> None:
+    cursor.execute(
+        """DELETE FROM articles WHERE article_id = ANY(%s)
+           AND NOT EXISTS (SELECT FROM records WHERE records.article_id = articles.article_id)""",
+        [list(article_ids)],
+    )
+
+
+_CHOOSE_WINNERS = """
+CREATE TEMPORARY TABLE winners ON COMMIT DROP AS
+SELECT best.*,
+       stored.article_id IS NULL AS is_new,
+       stored.version_rank IS DISTINCT FROM best.version_rank AS is_changed,
+       stored.text_hash IS DISTINCT FROM best.text_hash AS has_new_text
+FROM (SELECT DISTINCT ON (article_id) * FROM incoming WHERE article_id IS NOT NULL
+      ORDER BY article_id, version_rank DESC, record) AS best
+LEFT JOIN articles AS stored USING (article_id)
+WHERE stored.article_id IS NULL
+   OR best.version_rank > stored.version_rank
+   OR stored.file = ANY(%(same_file)s)
+      AND (best.version_rank, best.record) <> (stored.version_rank, stored.record);
+ANALYZE winners (article_id, has_new_text);
+
+-- In the order in which the stages lock, so that neither can deadlock the other.
+SELECT FROM articles WHERE article_id IN (SELECT article_id FROM winners)
+ORDER BY article_id FOR NO KEY UPDATE;
+"""
+
+_REPLACE_ARTICLES = f"""
+-- Text that is about to be replaced stays with its record.
+UPDATE records SET raw = articles.text
+FROM winners JOIN articles USING (article_id)
+WHERE has_new_text AND records.article_id = articles.article_id
+  AND records.text_hash = articles.text_hash;
+
+DELETE FROM sentences WHERE article_id IN
+    (SELECT article_id FROM winners WHERE has_new_text AND NOT is_new);
+
+INSERT INTO articles ({", ".join(_COLUMNS)}, file)
+SELECT {", ".join(_COLUMNS)}, %(file)s FROM winners
+ON CONFLICT (article_id) DO UPDATE
+SET {", ".join(f"{name} = excluded.{name}" for name in _COLUMNS if name != "article_id")},
+    file = excluded.file,
+    is_event_article = CASE WHEN articles.text_hash = excluded.text_hash
+                            THEN articles.is_event_article END;
+
+INSERT INTO backlog (article_id, stage, characters)
+SELECT article_id, 'split', length(text) FROM winners WHERE has_new_text
+ON CONFLICT (article_id) DO UPDATE
+SET stage = 'split', characters = excluded.characters, queued_at = excluded.queued_at;
+"""
+
+_ACCOUNT_FOR_RECORDS = """
+WITH entered AS (
+    INSERT INTO records (file_id, record, article_id, text_hash, reason, raw)
+    SELECT %(file_id)s, incoming.record, article_id, incoming.text_hash, reason,
+           CASE WHEN incoming.text_hash <> articles.text_hash THEN incoming.text ELSE raw END
+    FROM incoming LEFT JOIN articles USING (article_id)
+    RETURNING raw IS NOT NULL AS is_rejected
+), given AS (
+    SELECT count(*) AS records, count(*) FILTER (WHERE is_rejected) AS rejected FROM entered
+), won AS (
+    SELECT count(*) FILTER (WHERE is_new) AS added,
+           count(*) FILTER (WHERE NOT is_new) AS updated,
+           count(*) FILTER (WHERE published_on IS NULL) AS undated
+    FROM winners WHERE is_changed
+)
+SELECT records, added, updated, records - rejected - added - updated, rejected, undated
+FROM given, won
+"""

@@ -1,0 +1,111 @@
+"""Connecting, transactions and COPY."""
+
+import io
+import os
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import ExitStack, closing, contextmanager
+from dataclasses import dataclass
+from typing import Any
+
+import psycopg2
+from psycopg2 import sql
+from psycopg2.extensions import connection as Connection
+from psycopg2.extensions import cursor as Cursor
+from psycopg2.extensions import parse_dsn
+
+from protestwire import settings
+from protestwire.errors import ProtestwireError, TransientError, first_line
+from protestwire.store import embedded
+from protestwire.store.migrations import migrate
+
+__all__ = ["Cursor", "Database", "copy_rows", "one_row", "open_database"]
+
+CHARACTERS_PER_COPY = 8_000_000
+SECONDS_TO_CONNECT = "10"
+
+_COPY_ESCAPES = str.maketrans({"\\": "\\\\", "\t": "\\t", "\n": "\\n", "\r": "\\r"})
+
+
+@dataclass(frozen=True)
+class Database:
+    parameters: dict[str, str]
+    connection: Connection
+
+    @contextmanager
+    def transaction(self) -> Iterator[Cursor]:
+        with self.connection, self.connection.cursor() as cursor:
+            yield cursor
+
+
+@contextmanager
+def open_database() -> Iterator[Database]:
+    """The user's server or else the embedded one, with its schema up to date."""
+    with ExitStack() as stack:
+        parameters = _parameters(settings.database_url() or stack.enter_context(embedded.running()))
+        connection = stack.enter_context(closing(_connect(parameters)))
+        try:
+            migrate(connection)
+            yield Database(parameters, connection)
+        except psycopg2.OperationalError as error:
+            raise TransientError(
+                f"The database failed ({first_line(error)}). Check the server and run again: "
+                "finished work is kept."
+            ) from error
+        except psycopg2.Error as error:
+            raise ProtestwireError(f"The database refused: {first_line(error)}") from error
+
+
+def _parameters(url: str) -> dict[str, str]:
+    try:
+        given = parse_dsn(url.replace("postgresql+psycopg2://", "postgresql://"))
+    except psycopg2.ProgrammingError:
+        # The library's message would repeat the password.
+        raise ProtestwireError(
+            "PROTESTWIRE_DATABASE_URL is not valid. Write postgresql://USER:PASSWORD@HOST/DATABASE."
+        ) from None
+    timeout = os.environ.get("PGCONNECT_TIMEOUT", SECONDS_TO_CONNECT)
+    return {"connect_timeout": timeout, **given, "client_encoding": "UTF8"}
+
+
+def _connect(parameters: dict[str, str]) -> Connection:
+    try:
+        connection = psycopg2.connect(psycopg2.extensions.make_dsn(**parameters))
+    except psycopg2.OperationalError as error:
+        advice = (
+            "Check the server and PROTESTWIRE_DATABASE_URL, or unset that to use the embedded one."
+            if settings.database_url()
+            else f"See {settings.home()}/postgresql/server.log."
+        )
+        raise TransientError(f"Cannot reach PostgreSQL ({first_line(error)}). {advice}") from error
+    if connection.info.parameter_status("server_encoding") != "UTF8":
+        connection.close()
+        raise ProtestwireError(
+            "The database must be in UTF-8. Create one with `createdb -E UTF8 -T template0`."
+        )
+    return connection
+
+
+def one_row(cursor: Cursor) -> tuple[Any, ...]:
+    (row,) = cursor.fetchall()
+    return row
+
+
+def copy_rows(
+    cursor: Cursor, table: str, columns: Sequence[str], rows: Iterable[Sequence[object]]
+) -> None:
+    """COPY in pieces, so that memory stays flat however many rows there are."""
+    statement = sql.SQL("COPY {} ({}) FROM STDIN").format(
+        sql.Identifier(table), sql.SQL(", ").join(map(sql.Identifier, columns))
+    )
+    remaining = iter(rows)
+    while True:
+        buffer = io.StringIO()
+        for row in remaining:
+            cells = (r"\N" if cell is None else str(cell).translate(_COPY_ESCAPES) for cell in row)
+            buffer.write("\t".join(cells) + "\n")
+            if buffer.tell() > CHARACTERS_PER_COPY:
+                break
+        if not buffer.tell():
+            return
+        buffer.seek(0)
+        cursor.copy_expert(statement, buffer)

@@ -1,0 +1,122 @@
+"""Queries whose answers are shown to the user."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Any
+
+import psycopg2
+from psycopg2.extensions import BOOLEAN, new_type, register_type, string_types
+
+from protestwire.errors import ProtestwireError, first_line
+from protestwire.store.database import Cursor, Database, one_row
+from protestwire.store.runs import COMMAND_LINE, Run
+
+Rows = list[tuple[Any, ...]]
+
+_SPELT: dict[object, str] = {"t": "true", "f": "false"}
+
+
+@dataclass(frozen=True)
+class Totals:
+    articles: int
+    undated: int
+    unread_dates: int
+    event_articles: int
+    sentences: int
+    event_sentences: int
+    rejected: int
+
+
+def totals(cursor: Cursor) -> Totals:
+    cursor.execute(
+        """SELECT count(*),
+                  count(*) FILTER (WHERE published_on IS NULL),
+                  count(published_as_written) FILTER (WHERE published_on IS NULL),
+                  count(*) FILTER (WHERE is_event_article),
+                  (SELECT count(*) FROM sentences),
+                  (SELECT count(*) FROM event_sentences),
+                  (SELECT count(*) FROM rejected_records)
+           FROM articles"""
+    )
+    return Totals(*one_row(cursor))
+
+
+def kinds(cursor: Cursor) -> Rows:
+    cursor.execute(
+        """SELECT coalesce(kind, 'of no kind'), count(*) FROM event_sentences
+           GROUP BY 1 ORDER BY 2 DESC, 1"""
+    )
+    return cursor.fetchall()
+
+
+def backlog(cursor: Cursor) -> Rows:
+    cursor.execute("SELECT stage, count(*) FROM backlog GROUP BY stage ORDER BY stage")
+    return cursor.fetchall()
+
+
+def recent_runs(cursor: Cursor, limit: int) -> Rows:
+    cursor.execute(
+        """SELECT started_at, name,
+                  CASE WHEN state = 'running' AND name = %s AND NOT EXISTS (
+                           SELECT FROM pg_locks WHERE locktype = 'advisory' AND objid = run_id
+                           AND classid = hashtext('protestwire run')::oid)
+                       THEN 'interrupted' ELSE state END,
+                  count(position), coalesce(sum(records), 0), coalesce(sum(added), 0),
+                  coalesce(sum(rejected), 0), runs.error
+           FROM (SELECT * FROM runs ORDER BY run_id DESC LIMIT %s) AS runs
+           LEFT JOIN run_files USING (run_id)
+           GROUP BY run_id, started_at, name, state, runs.error ORDER BY run_id DESC""",
+        [COMMAND_LINE, limit],
+    )
+    return cursor.fetchall()
+
+
+def rejects_by_file(cursor: Cursor, limit: int, run: Run | None = None) -> Rows:
+    """File, number of rejects, and the first one's record and reason. Worst file first."""
+    cursor.execute(
+        """SELECT file, count(*), min(record), (array_agg(reason ORDER BY record))[1]
+           FROM rejected_records
+           WHERE %(run)s IS NULL
+              OR file IN (SELECT file FROM run_files WHERE run_id = %(run)s AND rejected > 0)
+           GROUP BY file ORDER BY 2 DESC, file LIMIT %(limit)s""",
+        {"run": run and run.run_id, "limit": limit},
+    )
+    return cursor.fetchall()
+
+
+def surest_events(cursor: Cursor, limit: int) -> Rows:
+    """Each article's surest event sentence, taking the kinds in turn."""
+    cursor.execute(
+        """SELECT published_on, kind, probability, text
+           FROM (SELECT DISTINCT ON (article_id) * FROM event_sentences
+                 ORDER BY article_id, probability DESC, position) AS best
+           ORDER BY row_number() OVER (PARTITION BY kind ORDER BY probability DESC, article_id),
+                    probability DESC
+           LIMIT %s""",
+        [limit],
+    )
+    return cursor.fetchall()
+
+
+def ask(database: Database, query: str, write: bool) -> tuple[list[str], Iterator[tuple[Any, ...]]]:
+    """Column names and rows of a user's query, with values as PostgreSQL prints them."""
+    connection = database.connection
+    # Without a surrounding transaction, so that VACUUM and the like work.
+    connection.autocommit = True
+    cursor = connection.cursor()
+    cursor.execute("SET default_transaction_read_only = %s", [not write])
+    register_type(new_type(tuple(string_types), "AS_PRINTED", lambda value, _: value), cursor)
+    # Spelt out, since R, pandas and spreadsheets don't know "t" and "f".
+    register_type(new_type(BOOLEAN.values, "SPELT", lambda value, _: _SPELT.get(value)), cursor)
+    try:
+        cursor.execute(query)
+    except psycopg2.errors.ReadOnlySqlTransaction as error:
+        raise ProtestwireError(
+            "This query changes the database. Add --write to allow it."
+        ) from error
+    except psycopg2.Error as error:
+        hint = f" {error.diag.message_hint}" if error.diag.message_hint else ""
+        raise ProtestwireError(f"The query failed: {first_line(error)}.{hint}") from error
+    if cursor.description is None:
+        return [], iter(())
+    return [column.name for column in cursor.description], iter(cursor)
