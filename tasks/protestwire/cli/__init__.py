@@ -1,5 +1,6 @@
 """The `protestwire` command. Commands import what they need late, so that --help is instant."""
 
+import io
 import logging
 import signal
 import sys
@@ -39,6 +40,8 @@ class _StandardError(logging.Handler):
 
 
 def main() -> None:
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(encoding="utf-8")
     log = logging.getLogger("protestwire")
     log.addHandler(_StandardError())
     log.setLevel(logging.INFO)

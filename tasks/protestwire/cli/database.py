@@ -1,6 +1,7 @@
 """Commands that look into the database."""
 
 import signal
+import sys
 from contextlib import suppress
 
 import click
@@ -25,7 +26,7 @@ def sql(query: str, as_csv: bool, verbatim: bool, write: bool) -> None:
     from protestwire.store.database import open_database
 
     if query == "-":
-        query = click.get_text_stream("stdin").read()
+        query = sys.stdin.read()
     if not query.strip():
         raise ProtestwireError("The query is empty.")
     with open_database() as database:

@@ -1,5 +1,7 @@
 """Weights stored as 8-bit integers, a quarter of the size. They are computed with as floats."""
 
+from typing import Any
+
 import numpy as np
 from numpy.typing import NDArray
 
@@ -7,7 +9,7 @@ SCALE_SUFFIX = ":scale"
 # Small arrays (biases, norms, the head) cost little and are sensitive, so they stay exact.
 SMALLEST_QUANTISED = 100_000
 
-Weights = dict[str, NDArray[np.generic]]
+Weights = dict[str, NDArray[Any]]
 
 
 def quantise(weights: Weights) -> Weights:

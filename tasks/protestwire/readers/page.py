@@ -1,5 +1,6 @@
 """HTML pages, through trafilatura."""
 
+import warnings
 from collections.abc import Iterator
 from copy import deepcopy
 from typing import IO, Any
@@ -12,6 +13,10 @@ _MISLEADS_ABOUT_DATE = (
     "//script[not(contains(@type, 'ld+json') or contains(., 'datePublished'))]"
     "|//meta[@property='og:image']"
 )
+
+
+# trafilatura's downloader, which is never used here, warns about proxies on import.
+warnings.filterwarnings("ignore", "SOCKS support")
 
 
 def read_page(file: IO[bytes], columns: Columns) -> Iterator[Row | Rejected]:

@@ -77,14 +77,14 @@ def split_sentences(texts: Sequence[str]) -> list[list[Span]]:
             for candidate in _CANDIDATE.finditer(text, *paragraph):
                 verdict = _judge(candidate)
                 if verdict is Boundary.YES:
-                    starts[index].append(candidate.end())
+                    starts[index].append(_next_start(candidate))
                 elif verdict is Boundary.UNSURE:
                     unsure.append((index, candidate))
 
     verdicts = _ask_spacy([candidate for _, candidate in unsure])
     for (index, candidate), is_boundary in zip(unsure, verdicts, strict=True):
         if is_boundary:
-            starts[index].append(candidate.end())
+            starts[index].append(_next_start(candidate))
     return [list(_spans(text, sorted(found))) for text, found in zip(texts, starts, strict=True)]
 
 
@@ -126,6 +126,13 @@ def _is_joined_paragraph(word: str, candidate: re.Match[str]) -> bool:
         return len(following) > 1 or (len(word) > 2 and "." not in word)
     is_name = re.fullmatch(r"(?!Com|Net|Org)[A-Z][a-z]+", following) is not None
     return is_name and len(word) > 2 and "." not in word
+
+
+def _next_start(candidate: re.Match[str]) -> int:
+    """In `more."Police` the straight quote closes if one is open, and else opens."""
+    is_wedged = not candidate["gap"] and candidate["openers"].startswith('"')
+    closes = is_wedged and candidate.string.count('"', candidate.pos, candidate.end()) % 2 == 1
+    return candidate.end() + closes
 
 
 def _ask_spacy(candidates: Sequence[re.Match[str]]) -> Iterator[bool]:

@@ -1,0 +1,37 @@
+PYTHON ?= python3
+BIN := .venv/bin
+READY := .venv/.ready
+UV := uv==0.13.15
+
+.PHONY: run up test lint install requirements
+
+# NEWS reaches the shell as a variable, so spaces and quotes in a path are safe.
+export NEWS
+run: $(READY)
+	@$(BIN)/protestwire demo $${NEWS:+-- "$$NEWS"}
+
+up: $(READY)
+	@$(BIN)/protestwire up
+
+test: $(READY)
+	$(BIN)/pytest
+
+lint: $(READY)
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+
+install: $(READY)
+
+$(READY): requirements.txt pyproject.toml
+	@$(PYTHON) -c 'import sys; sys.version_info >= (3, 11) or sys.exit("Python 3.11 or later is needed: make PYTHON=python3.11")'
+	@echo "Installing into .venv (first use only)"
+	@test -x $(BIN)/pip || $(PYTHON) -m venv .venv
+	@$(BIN)/python -m pip install --quiet --disable-pip-version-check $(UV)
+	@$(BIN)/uv pip install --quiet --python $(BIN)/python --compile-bytecode -r requirements.txt -e .
+	@touch $@
+
+# Pin again after changing the dependencies in pyproject.toml.
+requirements:
+	$(BIN)/uv pip compile --quiet pyproject.toml --extra dev --universal --python-version 3.11 \
+		--no-annotate --custom-compile-command "make requirements" -o requirements.txt

@@ -1,0 +1,121 @@
+"""The DAG under a real scheduler, started as users start it."""
+
+import json
+import os
+import re
+import signal
+import subprocess
+import sys
+from contextlib import contextmanager
+
+import httpx
+import psutil
+
+from protestwire import settings
+from protestwire.launcher.api import DAG, Api
+from tests.support import (
+    MARCH,
+    PROTESTWIRE,
+    STRIKE,
+    is_alive,
+    protestwire,
+    query,
+    server_of,
+    wait_until,
+    write_lines,
+)
+
+DESCRIBE_DAGS = """
+import json, sys
+from airflow.dag_processing.dagbag import DagBag
+bag = DagBag(sys.argv[1])
+print(json.dumps({
+    "errors": bag.import_errors,
+    "heavy": sorted({"keras", "spacy", "tensorflow", "trafilatura"} & set(sys.modules)),
+    "tasks": {
+        task.task_id: [task.queue, task.pool, bool(task.retries and task.execution_timeout)]
+        for task in bag.dags["nightly_events"].tasks
+    },
+}))
+"""
+
+
+@contextmanager
+def up():
+    command = [*PROTESTWIRE, "up", "--port", "0"]
+    with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as process:
+        try:
+            banner = "".join(process.stdout.readline() for _ in range(5))
+            yield process, Api(re.search(r"http://\S+", banner)[0]), banner
+        finally:
+            process.terminate()
+
+
+def finished_runs(api, at_least):
+    def all_finished():
+        runs = api.call("GET", f"{DAG}/dagRuns?order_by=id")["dag_runs"]
+        is_idle = all(run["state"] in ("success", "failed") for run in runs)
+        return is_idle and len(runs) >= at_least and runs
+
+    return [(run["run_type"], run["state"]) for run in wait_until(all_finished, 600)]
+
+
+def test_the_dags_parse_lightly_and_route_the_model_to_the_gpu(tmp_path):
+    printed = subprocess.check_output(
+        [sys.executable, "-c", DESCRIBE_DAGS, settings.shipped("dags")],
+        env=os.environ | {"AIRFLOW_HOME": str(tmp_path), "AIRFLOW__CORE__LOAD_EXAMPLES": "False"},
+        text=True,
+    )
+    others = ("discover", "ingest", "plan", "split", "load", "finish")
+    tasks = {name: ["default", "default_pool", True] for name in others}
+    assert json.loads(printed.splitlines()[-1]) == {
+        "errors": {},
+        "heavy": [],
+        "tasks": tasks | {"classify": ["gpu", "gpu", True]},
+    }
+
+
+def test_scheduled_watched_manual_and_catch_up_runs_load_the_news_once(home):
+    write_lines(home / "inbox/monday.jsonl", {"text": STRIKE})
+    with up() as (process, api, banner):
+        assert json.loads((home / "airflow/passwords.json").read_text())["admin"] in banner
+        assert httpx.get(api.address + DAG, trust_env=False).status_code == 401
+        assert finished_runs(api, 2)[0] == ("scheduled", "success")
+
+        write_lines(home / "inbox/tuesday.jsonl", {"text": MARCH})
+        assert finished_runs(api, 3)[1:] == [("manual", "success")] * 2
+
+        dates = ["--from-date", "2024-03-01", "--to-date", "2024-03-02"]
+        protestwire("airflow", "backfill", "create", "--dag-id", "nightly_events", *dates)
+        assert set(finished_runs(api, 4)[3:]) == {("backfill", "success")}
+
+        assert "0 read, 2 unchanged" in protestwire("demo", home / "inbox").stdout
+        assert "already up" in protestwire("up", expect=1).stderr
+        found = protestwire("sql", "--csv", "SELECT text FROM event_sentences ORDER BY 1").stdout
+        assert found.splitlines() == ["text", STRIKE, MARCH]
+        assert api.call("GET", "/api/v2/assets/events")["total_entries"] == 2
+
+        family = psutil.Process(process.pid).children(recursive=True)
+        links = (link for member in family if is_alive(member) for link in member.net_connections())
+        assert {link.laddr.ip for link in links if link.status == "LISTEN"} == {"127.0.0.1"}
+        process.send_signal(signal.SIGINT)
+        assert process.wait(120) == 0
+    assert not any(map(is_alive, family))
+    assert server_of(home) is None
+
+
+def test_a_killed_airflow_leaves_no_process_and_a_bad_file_fails_the_next_run(database, tmp_path):
+    folder = tmp_path / "news"
+    write_lines(folder / "good.jsonl", {"inhalt": STRIKE})
+    write_lines(folder / "bad.csv", "url,title", "x,y")
+    arguments = ["demo", str(folder), "--text-column", "inhalt"]
+    with subprocess.Popen([*PROTESTWIRE, *arguments], stderr=subprocess.PIPE, text=True) as process:
+        assert any("classify: running" in line for line in process.stderr)
+        family = psutil.Process(process.pid).children(recursive=True)
+        process.kill()
+    wait_until(lambda: not any(map(is_alive, family)))
+
+    result = protestwire(*arguments, expect=1)
+    assert ": failed" in result.stdout
+    assert "bad.csv: it has no text column" in result.stderr
+    assert query(database, "SELECT text FROM event_sentences") == [(STRIKE,)]

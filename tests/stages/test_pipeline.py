@@ -1,0 +1,105 @@
+import psycopg2
+import pytest
+
+from protestwire import settings
+from protestwire.models.catalogue import SHIPPED
+from protestwire.models.saved import read_manifest
+from protestwire.readers.base import ReadOptions
+from protestwire.stages import pipeline, scheduled
+from protestwire.store import backlog
+from tests.support import MARCH, STRIKE, WEATHER, query, write_lines
+
+EVENTS = "SELECT position, text, kind FROM event_sentences ORDER BY url, position"
+
+
+@pytest.fixture
+def news(tmp_path):
+    return write_lines(
+        tmp_path / "news.jsonl",
+        {"url": "https://a.example/1", "text": f"Café 😀\n\n{STRIKE} {WEATHER}"},
+        {"url": "https://a.example/2", "text": WEATHER},
+    )
+
+
+def test_from_a_file_to_event_sentences(database, run, news):
+    assert run(news).error is None
+    assert query(database, EVENTS) == [(1, STRIKE, "industrial_action")]
+    assert query(database, "SELECT is_event_article FROM articles ORDER BY url") == [
+        (True,),
+        (False,),
+    ]
+    assert query(database, "SELECT model, count(*) FROM predictions GROUP BY 1") == [
+        (read_manifest(SHIPPED).version, 4)
+    ]
+    assert query(
+        database,
+        """SELECT bool_and(s.text = substr(a.text, start_offset + 1, end_offset - start_offset))
+           FROM sentences AS s JOIN articles AS a USING (article_id)""",
+    ) == [(True,)]
+
+
+def test_changed_text_replaces_its_sentences(database, run, news):
+    run(news)
+    run(write_lines(news, {"url": "https://a.example/1", "text": MARCH}))
+    assert query(database, EVENTS) == [(0, MARCH, "demonstration")]
+    assert query(database, "SELECT count(*) FROM sentences") == [(2,)]
+
+
+def test_stages_can_be_repeated_in_small_shards(database, news):
+    scheduled.ingest("test", scheduled.begin("test", {"paths": [str(news)]})[0])
+    run = pipeline.begin(database, "other", [], ReadOptions(), "default")
+    with database.transaction() as cursor:
+        shards = backlog.plan(cursor, run, characters=10)
+    assert [shard.articles for shard in shards] == [1, 1]
+    for shard in shards:
+        for name in ("load", "split", "split", "classify", "split", "classify", "load", "load"):
+            pipeline.SHARD_STAGES[name](database, run, shard)
+    assert pipeline.finish(database, run).error is None
+    assert query(database, EVENTS) == [(1, STRIKE, "industrial_action")]
+
+
+@pytest.mark.parametrize(
+    ("table", "stage"),
+    [("sentences", "split"), ("predictions", "classify"), ("loaded_predictions", "load")],
+)
+def test_a_failed_stage_commits_nothing_and_the_next_run_finishes(
+    database, run, news, table, stage
+):
+    query(database, f"ALTER TABLE {table} ADD CONSTRAINT fault CHECK (position < 1)")
+    with pytest.raises(psycopg2.IntegrityError):
+        run(news)
+    assert query(database, f"SELECT count(*) FROM {table}") == [(0,)]
+    assert query(database, "SELECT stage, count(*) FROM backlog GROUP BY 1") == [(stage, 2)]
+
+    query(database, f"ALTER TABLE {table} DROP CONSTRAINT fault")
+    assert run(news).files_unchanged == 1
+    assert query(database, EVENTS) == [(1, STRIKE, "industrial_action")]
+    assert query(database, "SELECT state FROM runs ORDER BY run_id") == [
+        ("failed",),
+        ("succeeded",),
+    ]
+
+
+def test_a_run_that_left_articles_behind_has_failed(database, news):
+    scheduled.ingest("test", scheduled.begin("test", {"paths": [str(news)]})[0])
+    scheduled.plan("test")
+    with pytest.raises(scheduled.ProtestwireError, match="0 files, 2 articles"):
+        scheduled.finish("test")
+
+
+def test_many_files_are_shared_among_tasks(database, tmp_path):
+    for number in range(120):
+        write_lines(tmp_path / f"in/{number}.jsonl", {"text": f"Item {number}."})
+    groups = scheduled.begin("test", {"paths": [str(tmp_path / "in")]})
+    assert groups == [[0, 49], [50, 99], [100, 119]]
+    for group in [*groups, groups[0]]:
+        scheduled.ingest("test", group)
+    assert query(database, "SELECT sum(added) FROM run_files") == [(120,)]
+
+
+def test_the_example_queries_find_rows(database, run):
+    run(settings.sample_news())
+    examples = sorted((settings.shipped("sql") / "examples").glob("*.sql"))
+    assert examples
+    for example in examples:
+        assert query(database, example.read_text()), example.name
