@@ -12,9 +12,11 @@ from protestwire.text.cleaning import clean_body
         ("One.\r\n\r\nTwo.\r", "One.\n\nTwo."),
         ("Pay &amp; hours &mdash; see ?a=1&copy=2", "Pay & hours — see ?a=1&copy=2"),
         ("<p>One <b>day</b>.</p><script>x()</script><p>Two.</p>", "One day.\n\nTwo."),
+        ("<div>" * 3000 + "Deep.</div>", "Deep."),
         ("Turnout was <5% and costs >$2m.", "Turnout was <5% and costs >$2m."),
         ("Cut off \ud83d", "Cut off \ufffd"),
     ],
+    ids=lambda value: ascii(value[:20]),
 )
 def test_cleaning(given_text, expected):
     assert clean_body(given_text) == expected

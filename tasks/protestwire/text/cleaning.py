@@ -3,7 +3,7 @@
 import html
 import re
 
-from w3lib.html import remove_comments, remove_tags, remove_tags_with_content
+from lxml import etree
 
 _LINE_ENDS = re.compile(r"\r\n?|[\x0b\x0c\x85\u2028\u2029]")
 _INVISIBLE = re.compile(r"[\x00-\x08\x0e-\x1f\x7f\xad\u200b\ufeff]")
@@ -11,7 +11,7 @@ _SURROGATES = re.compile(r"[\ud800-\udfff]")
 # With the semicolon only, or "?a=1&copy=2" would gain a copyright sign.
 _ENTITY = re.compile(r"&(?:#\d{1,7}|#[xX][\da-fA-F]{1,6}|[A-Za-z]\w{1,30});")
 _MARKUP = re.compile(r"</(?:p|div)>|<(?:p|br) ?/?>", re.IGNORECASE)
-_BLOCK_TAG = re.compile(r"</?(?:p|div|br|h[1-6]|li|tr|blockquote)\b[^<>]*>", re.IGNORECASE)
+_BLOCK_TAGS = {"p", "div", "br", "li", "td", "th", "blockquote", *(f"h{n}" for n in range(1, 7))}
 
 
 def storable(text: str) -> str:
@@ -36,6 +36,29 @@ def _clean(text: str) -> str:
 
 def _without_markup(text: str) -> str:
     """Scrapers often keep the body's own tags."""
-    text = remove_tags_with_content(remove_comments(text), ("script", "style"))
-    blocks = (" ".join(remove_tags(block).split()) for block in _BLOCK_TAG.split(text))
-    return "\n\n".join(filter(None, blocks))
+    parser = etree.HTMLParser(encoding="utf-8", huge_tree=True, target=_Paragraphs())
+    return str(etree.fromstring(storable(text).encode(), parser))
+
+
+class _Paragraphs:
+    """Receives lxml's parsing events. A tree would drop text that is nested too deeply."""
+
+    def __init__(self) -> None:
+        self.blocks: list[list[str]] = [[]]
+        self.is_code = False
+
+    def start(self, tag: str, attributes: object) -> None:
+        self.end(tag)
+        self.is_code = tag in ("script", "style")
+
+    def end(self, tag: str) -> None:
+        self.is_code = False
+        if tag in _BLOCK_TAGS:
+            self.blocks.append([])
+
+    def data(self, text: str) -> None:
+        if not self.is_code:
+            self.blocks[-1].append(text)
+
+    def close(self) -> str:
+        return "\n\n".join(filter(None, (" ".join("".join(b).split()) for b in self.blocks)))
