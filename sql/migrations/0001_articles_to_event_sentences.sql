@@ -15,7 +15,7 @@ CREATE INDEX ON runs (name);
 COMMENT ON TABLE runs IS 'One row for each run of the pipeline, from Airflow or the command line.';
 COMMENT ON COLUMN runs.run_id IS 'Number of the run.';
 COMMENT ON COLUMN runs.name IS 'Airflow''s run id, or "command line".';
-COMMENT ON COLUMN runs.options IS 'The options that files were read with.';
+COMMENT ON COLUMN runs.options IS 'The reading options that were given.';
 COMMENT ON COLUMN runs.model_name IS 'The model asked for, by name or folder.';
 COMMENT ON COLUMN runs.state IS 'running, succeeded or failed. A run that was killed stays running.';
 COMMENT ON COLUMN runs.error IS 'Why the run failed.';
@@ -28,6 +28,7 @@ CREATE TABLE run_files (
     position   integer NOT NULL,
     file       text NOT NULL,
     raw_path   bytea NOT NULL,
+    options    jsonb NOT NULL,
     outcome    text NOT NULL DEFAULT 'waiting'
                CHECK (outcome IN ('waiting', 'read', 'unchanged', 'unreadable')),
     error      text,
@@ -45,6 +46,7 @@ COMMENT ON COLUMN run_files.run_id IS 'The run.';
 COMMENT ON COLUMN run_files.position IS 'Place of the file in the run, from 0.';
 COMMENT ON COLUMN run_files.file IS 'Path of the file.';
 COMMENT ON COLUMN run_files.raw_path IS 'The path as bytes, which need not be valid text.';
+COMMENT ON COLUMN run_files.options IS 'The run''s options, over those that the file was last read with.';
 COMMENT ON COLUMN run_files.outcome IS 'waiting, read, unchanged (already in the ledger) or unreadable.';
 COMMENT ON COLUMN run_files.error IS 'Why the file was unreadable.';
 COMMENT ON COLUMN run_files.records IS 'Records read: added + updated + repeated + rejected.';
@@ -114,15 +116,16 @@ COMMENT ON COLUMN articles.is_event_article IS 'Whether it has an event sentence
 COMMENT ON COLUMN articles.file IS 'File that this version came from.';
 COMMENT ON COLUMN articles.record IS 'Line in that file, or place in a JSON document, from 1.';
 COMMENT ON COLUMN articles.text_hash IS 'Hash of the text.';
-COMMENT ON COLUMN articles.version_rank IS 'Of two versions of an article the higher is kept: longer, then dated, then by hash.';
+COMMENT ON COLUMN articles.version_rank IS 'Of two versions of an article the higher is kept: longer, then earlier, then fuller, then by hash.';
 
 CREATE TABLE records (
-    file_id    bigint NOT NULL REFERENCES files ON DELETE CASCADE,
-    record     integer NOT NULL,
-    article_id text COLLATE "C",
-    text_hash  text COLLATE "C",
-    reason     text,
-    raw        text,
+    file_id      bigint NOT NULL REFERENCES files ON DELETE CASCADE,
+    record       integer NOT NULL,
+    article_id   text COLLATE "C",
+    text_hash    text COLLATE "C",
+    published_on date,
+    reason       text,
+    raw          text,
     CONSTRAINT article_or_reason CHECK ((article_id IS NULL) <> (reason IS NULL))
 );
 CREATE INDEX ON records (file_id);
@@ -132,6 +135,7 @@ COMMENT ON COLUMN records.file_id IS 'The file.';
 COMMENT ON COLUMN records.record IS 'Line in the file, or place in a JSON document, from 1.';
 COMMENT ON COLUMN records.article_id IS 'The article that it is a version of.';
 COMMENT ON COLUMN records.text_hash IS 'Hash of that version''s text.';
+COMMENT ON COLUMN records.published_on IS 'That version''s day of publication.';
 COMMENT ON COLUMN records.reason IS 'Why it is not an article.';
 COMMENT ON COLUMN records.raw IS 'The rejected record, or the text of a version that was not kept.';
 

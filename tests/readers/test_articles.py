@@ -53,6 +53,9 @@ SAME_NEWS = {
     "scrapy.json": "[\n" + ",\n".join(map(json.dumps, ROWS)) + "\n]",
     "appended.json": json.dumps(ROWS[:1]) + json.dumps(ROWS[1:]),
     "envelope.json": json.dumps({"status": "ok", "response": {"docs": ROWS}}),
+    "search.json": json.dumps({"id": "crawl", "query": {"text": "protest"}, "articles": ROWS}),
+    "pandas.json": json.dumps({key: dict(enumerate(row[key] for row in ROWS)) for key in ROWS[0]}),
+    "reordered.csv": table(ROWS[:1]) + table([dict(reversed(ROWS[1].items()))]),
     "keyed.json": json.dumps(dict(enumerate(ROWS)), indent=1),
     "plain.csv": table(),
     "zipped.csv.gz": gzip.compress(table().encode()),
@@ -146,6 +149,29 @@ def test_a_table_cut_in_mid_text_gives_no_half_article(read):
     whole, cut = read("a.csv", 'id,text\n1,Whole.\n2,"First part.\n\nThen, later')
     assert (whole.text, cut.record) == ("Whole.", 3)
     assert "lines 3 to 5" in cut.reason
+
+
+def test_prose_is_not_taken_for_the_header(read):
+    texts = [
+        "First.",
+        "Second.\nArticle | Title | Share\nGive a title, date, text, and name.",
+        "3rd.",
+    ]
+    found = read("a.csv", table([{"key": key, "text": text} for key, text in enumerate(texts)]))
+    assert [article.text for article in found] == texts
+
+
+def test_unpaired_quotes_do_not_merge_rows(read):
+    texts = ['"We will stay', "Plain.", 'A gap of 12"']
+    found = read("a.tsv", "id\ttext\n" + "".join(f"{n}\t{t}\n" for n, t in enumerate(texts)))
+    assert [article.text for article in found] == texts
+
+
+def test_comments_are_not_articles(read):
+    record = {"title": "Gallery", "text": "", "comments": [{"text": "Nice."}]}
+    assert [found.reason for found in read("a.json", json.dumps(record))] == [
+        "the record has no text"
+    ]
 
 
 def test_unquoted_tables_keep_quotations(read):

@@ -25,6 +25,10 @@ from protestwire.readers.dates import is_ambiguous, order_of_column, parse_day
         "1617759000",
         "1617759000000",
         "44293",
+        "202104070130",
+        "April 7, 2021 10.12.15",
+        "Wed Apr 07 01:30:00 +0000 2021",
+        "Published 7 April 2021, updated 05/06/2021",
     ],
 )
 def test_the_publishers_own_day(written):
@@ -35,7 +39,8 @@ def test_the_publishers_own_day(written):
 @pytest.mark.parametrize(
     "written",
     ["2021", "2021-04", "April 2021", "7 April", "Monday", "3 hours ago", "2021-02-30", "0",
-     "0001-01-01T00:00:00", "9" * 5000, "7 avril 2021"],
+     "0001-01-01T00:00:00", "9" * 5000, "7 avril 2021", "May 5 at 10", "3 March, 12 comments",
+     "April 2021 | 5 min read"],
     ids=lambda value: value[:20],
 )  # fmt: skip
 def test_what_is_not_a_whole_day_stays_missing(written):
@@ -43,14 +48,15 @@ def test_what_is_not_a_whole_day_stays_missing(written):
 
 
 def test_one_value_settles_the_column():
-    assert order_of_column(["03/04/2021", "", "25/04/2021"], "x") == "dmy"
-    assert order_of_column(["03/04/2021", "04/25/2021 10:00"], "x") == "mdy"
+    assert order_of_column(["03/04/2021", "", "25/04/2021"], "mdy", "x") == "dmy"
+    assert order_of_column(["03/04/2021", "04/25/2021 10:00"], None, "x") == "mdy"
 
 
 @pytest.mark.parametrize("values", [["03/04/2021"], ["25/04/2021", "04/25/2021"]])
 def test_an_unsettled_column_names_the_option(values):
     with pytest.raises(UnreadableFileError, match="--date-order"):
-        order_of_column(values, "x")
+        order_of_column(values, None, "x")
+    assert order_of_column(values, "mdy", "x") == "mdy"
 
 
 @given(st.dates(date(1850, 1, 1), date(2030, 1, 1)))

@@ -50,6 +50,8 @@ def test_the_same_page_gives_the_same_text_each_time(tmp_path):
         '<script>var cookie = {expires:"2021-01-31"}</script>',
         '<script>var built = "2021-01-31T10:00:00"</script>',
         '<meta property="og:image" content="https://a.example/2019/03/04/photo.jpg">',
+        '<meta property="article:modified_time" content="2023-09-09T10:00:00Z">',
+        '</head><aside><time datetime="2023-09-09">Another story</time></aside>',
     ],
 )
 def test_a_stray_date_is_not_the_publication_day(tmp_path, head):

@@ -9,7 +9,6 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from protestwire.readers.base import ReadOptions
-from protestwire.settings import sample_news
 from protestwire.stages.ingest import ingest_file
 from protestwire.stages.pipeline import begin
 from protestwire.store import runs
@@ -21,8 +20,8 @@ def ingest(database, *paths, **options):
     run = begin(database, "test", paths, ReadOptions(**options), "default")
     with database.transaction() as cursor:
         files = runs.waiting_files(cursor, run)
-    for position, path in files.items():
-        ingest_file(database, run, position, path)
+    for file in files:
+        ingest_file(database, run, file)
     with database.transaction() as cursor:
         return runs.summary(cursor, run)
 
@@ -130,10 +129,59 @@ def test_an_unreadable_file_is_listed_until_it_is_dealt_with(database, tmp_path,
     assert query(database, "SELECT * FROM rejected_records") == []
 
 
-def test_fictional_articles_make_way_for_real_news(database, tmp_path):
-    assert ingest(database, sample_news()).counts.added == 10
-    ingest(database, write_lines(tmp_path / "a.jsonl", story(1)))
-    assert texts(database) == ["Text."]
+def test_options_that_mend_one_file_leave_the_folders_others_alone(database, tmp_path):
+    inbox = tmp_path / "in"
+    ingest(
+        database, write_lines(inbox / "uk.csv", "date,text", "03/04/2021,Grève."), date_order="dmy"
+    )
+    (inbox / "us.csv").write_bytes("date,text\n03/04/2021,Café.\n".encode("cp1252"))
+    ingest(database, inbox)
+    ingest(database, inbox, encoding="cp1252")
+    ingest(database, inbox / "us.csv", encoding="cp1252", date_order="mdy")
+    assert ingest(database, inbox, encoding="cp1252", date_order="mdy").files_unchanged == 2
+    assert query(database, "SELECT text, published_on FROM articles ORDER BY text") == [
+        ("Café.", date(2021, 3, 4)),
+        ("Grève.", date(2021, 4, 3)),
+    ]
+
+
+def test_options_stay_with_a_file_that_grows(database, tmp_path):
+    ingest(database, write_lines(tmp_path / "a.csv", "id,text", "1,One."), source="Herald")
+    ingest(database, write_lines(tmp_path / "a.csv", "id,text", "1,One.", "2,Two."))
+    assert query(database, "SELECT source FROM articles") == [("Herald",)] * 2
+
+
+def test_ids_that_start_again_each_day_lose_no_text(database, tmp_path):
+    for day in ("Monday", "Tuesday"):
+        ingest(database, write_lines(tmp_path / "today.csv", "id,text", f"1,{day}."))
+    assert query(database, "SELECT raw FROM rejected_records") == [("Monday.",)]
+
+
+def test_corrected_and_completed_records_replace_their_articles(database, tmp_path):
+    path = tmp_path / "a.csv"
+    ingest(database, write_lines(path, "date,text", "2021-13-01,A.", "x,y,z", "2021-01-02,Cut sh"))
+    ingest(
+        database, write_lines(path, "date,text", "2021-01-13,A.", ",B.", "2021-01-02,Cut short.")
+    )
+    assert texts(database) == ["A.", "B.", "Cut short."]
+    assert query(database, "SELECT * FROM rejected_records") == []
+
+
+def test_a_restored_file_restores_its_articles(database, tmp_path):
+    for records in ([story(1), story(2)], [story(1, "Oops.")], [story(1), story(2)]):
+        ingest(database, write_lines(tmp_path / "a.jsonl", *records))
+    assert texts(database) == ["Text.", "Text."]
+
+
+@pytest.mark.parametrize("step", [1, -1])
+def test_a_longer_version_without_a_date_keeps_the_day(database, tmp_path, step):
+    for number, record in enumerate(
+        [story(1, date="2021-04-07"), story(1, "Longer text.")][::step]
+    ):
+        ingest(database, write_lines(tmp_path / f"{number}.jsonl", record))
+    assert query(database, "SELECT text, published_on FROM articles") == [
+        ("Longer text.", date(2021, 4, 7))
+    ]
 
 
 def test_two_runs_at_once_read_a_file_once(database, tmp_path):

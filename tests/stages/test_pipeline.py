@@ -97,6 +97,14 @@ def test_many_files_are_shared_among_tasks(database, tmp_path):
     assert query(database, "SELECT sum(added) FROM run_files") == [(120,)]
 
 
+def test_fictional_articles_are_never_kept_beside_real_news(database, run, news):
+    counts = []
+    for path in (settings.sample_news(), news, settings.sample_news()):
+        run(path)
+        counts += query(database, "SELECT count(*) FROM articles")[0]
+    assert counts == [10, 2, 2]
+
+
 def test_the_example_queries_find_rows(database, run):
     run(settings.sample_news())
     examples = sorted((settings.shipped("sql") / "examples").glob("*.sql"))

@@ -13,6 +13,7 @@ from protestwire.text.cleaning import clean_body
         ("Pay &amp; hours &mdash; see ?a=1&copy=2", "Pay & hours — see ?a=1&copy=2"),
         ("<p>One <b>day</b>.</p><script>x()</script><p>Two.</p>", "One day.\n\nTwo."),
         ("<div>" * 3000 + "Deep.</div>", "Deep."),
+        ("Under <5% here,<br>over >50%.\n\nNext.", "Under <5% here,\n\nover >50%.\n\nNext."),
         ("Turnout was <5% and costs >$2m.", "Turnout was <5% and costs >$2m."),
         ("Cut off \ud83d", "Cut off \ufffd"),
     ],

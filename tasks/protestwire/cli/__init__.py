@@ -53,5 +53,5 @@ def main() -> None:
         signal.signal(signal.SIGHUP, signal.default_int_handler)
     try:
         cli()
-    except (ProtestwireError, OSError) as error:
+    except (ProtestwireError, OSError, UnicodeError) as error:
         sys.exit(printable(f"Error: {error}"))

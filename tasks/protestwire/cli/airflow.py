@@ -50,10 +50,19 @@ def demo(path: Path | None, model_name: str | None, **reading: Any) -> None:
         # Here a failed download is one line; in a task it would be a log to look for.
         spacy_model_folder()
         if path is None:
-            log.info("Using the sample articles, which are fictional")
+            log.info(
+                "Using the sample articles, which are fictional and never kept beside real news"
+            )
         with for_one_run(database) as airflow:
             run_name = airflow.api.trigger("demo", conf)
-            state = _follow(airflow, run_name)
+            try:
+                state = _follow(airflow, run_name)
+            except KeyboardInterrupt:
+                # Or it would resume, unasked, the next time Airflow starts.
+                airflow.api.abandon(run_name)
+                with suppress(ProtestwireError), database.transaction() as cursor:
+                    runs.close(cursor, runs.latest_named(cursor, run_name), "Stopped by the user.")
+                raise
         say(f"\nAirflow:  nightly_events, run {run_name}: {state}")
         if state != "success":
             say(f"Logs:     {airflow_home()}/logs/dag_id=nightly_events/run_id={run_name}")
@@ -69,18 +78,13 @@ def demo(path: Path | None, model_name: str | None, **reading: Any) -> None:
 
 def _follow(airflow: "Airflow", run_name: str) -> str:
     shown = set()
-    try:
-        while (state := airflow.api.run_state(run_name)) not in ("success", "failed"):
-            airflow.check()
-            for task in airflow.api.active_tasks(run_name):
-                if task not in shown:
-                    log.info("  %s: %s", task[0], task[1].replace("_", " "))
-                    shown.add(task)
-            time.sleep(1)
-    except KeyboardInterrupt:
-        # Or it would resume, unasked, the next time Airflow starts.
-        airflow.api.abandon(run_name)
-        raise
+    while (state := airflow.api.run_state(run_name)) not in ("success", "failed"):
+        airflow.check()
+        for task in airflow.api.active_tasks(run_name):
+            if task not in shown:
+                log.info("  %s: %s", task[0], task[1].replace("_", " "))
+                shown.add(task)
+        time.sleep(1)
     return state
 
 

@@ -14,7 +14,7 @@ def find_model(name: str) -> Path:
     if name == settings.DEFAULT_MODEL:
         return SHIPPED
     trained = settings.home() / "models"
-    for folder in (trained / name, Path(name).expanduser()):
+    for folder in (trained / name, Path(name)):
         if (folder / "model.json").is_file():
             return folder.resolve()
     known = [settings.DEFAULT_MODEL, *(path.parent.name for path in trained.glob("*/model.json"))]

@@ -19,7 +19,7 @@ from protestwire.readers.base import (
 from protestwire.readers.columns import Columns, Fields, list_names, named_columns, normalise
 from protestwire.readers.formats import read_rows
 from protestwire.readers.page import extract_page
-from protestwire.text.cleaning import clean_body
+from protestwire.text.cleaning import clean_body, clean_line
 
 # An indexed value must fit PostgreSQL's index pages.
 LONGEST_SOURCE = 500
@@ -35,7 +35,7 @@ class _ArticleReader:
         self.path = path
         self.options = options
         self.columns = Columns.from_options(options)
-        self.date_order: DateOrder | None = options.date_order
+        self.date_order: DateOrder | None = None
 
     def read(self) -> Iterator[Article | Rejected]:
         seen: set[str] = set()
@@ -86,7 +86,7 @@ class _ArticleReader:
         if source and len(source) > LONGEST_SOURCE:
             return _reject(row, f"the source's name is longer than {LONGEST_SOURCE} characters")
         own_id = fields.line(columns.id)
-        title = fields.line(columns.title) or from_page.line(("title",))
+        title = clean_line(fields.text(columns.title) or "") or from_page.line(("title",))
         written = fields.line(columns.date) or from_page.line(("date",))
         published_on = self._day(written, row.record) if written else None
         return Article(
@@ -106,7 +106,8 @@ class _ArticleReader:
         if self.date_order is None and dates.is_ambiguous(written):
             rows = (row for row in self._rows() if isinstance(row, Row))
             column = (Fields(row.fields).line(self.columns.date) or "" for row in rows)
-            self.date_order = dates.order_of_column(column, f"{written[:40]} in record {record}")
+            example = f"{written[:40]} in record {record}"
+            self.date_order = dates.order_of_column(column, self.options.date_order, example)
         return dates.parse_day(written, self.date_order)
 
 

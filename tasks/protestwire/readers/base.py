@@ -1,6 +1,6 @@
 """The records that readers yield, and the limits that they share."""
 
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass
 from datetime import date
 from typing import Any, Literal
 
@@ -28,6 +28,9 @@ class ReadOptions:
     source: str | None = None
     date_order: DateOrder | None = None
     encoding: str | None = None
+
+    def given(self) -> dict[str, Any]:
+        return {name: value for name, value in asdict(self).items() if value is not None}
 
 
 @dataclass(frozen=True)

@@ -124,7 +124,8 @@ class Fields:
 def _plain(value: Any) -> str | float | None:
     while isinstance(value, dict):
         value = next((value[key] for key in VALUE_KEYS if key in value), None)
-    return value if isinstance(value, str | int | float) else None
+    # Not booleans: {"published": true} is no date.
+    return value if type(value) in (str, int, float) else None
 
 
 def _join(pieces: Sequence[str]) -> str:

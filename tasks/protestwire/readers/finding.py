@@ -18,7 +18,8 @@ def find_files(paths: Iterable[Path]) -> list[Path]:
 
 
 def require_existing(paths: Iterable[Path]) -> list[Path]:
-    resolved = [path.expanduser().resolve() for path in paths]
+    # Path's own methods raise on an unknown ~user and on a loop of links.
+    resolved = [Path(os.path.realpath(os.path.expanduser(path))) for path in paths]  # noqa: PTH111
     for path in resolved:
         if not path.exists():
             raise ProtestwireError(f"There is no file or folder {path}.")

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from protestwire.errors import first_line
 from protestwire.readers.base import Rejected, Row, UnreadableFileError
-from protestwire.readers.columns import Columns, normalise
+from protestwire.readers.columns import Columns
 from protestwire.readers.json_rows import read_json_document, read_json_lines
 from protestwire.readers.opening import WRONG_ENCODING, open_bytes, open_text
 from protestwire.readers.page import read_page
@@ -74,4 +74,4 @@ def _is_json_lines(head: str, suffix: str, is_table: bool) -> bool:
 
 def _has_header(head: str, columns: Columns) -> bool:
     header = find_header(list(enumerate(head.split("\n")[:LINES_ABOVE_HEADER], 1)), columns)
-    return header is not None and sum(normalise(n) in columns.known for n in header.names) > 1
+    return header is not None and header.known > 1

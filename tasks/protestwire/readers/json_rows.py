@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from typing import IO, Any
 
 from protestwire.readers.base import LARGEST_JSON_DOCUMENT, Rejected, Row, UnreadableFileError
-from protestwire.readers.columns import Columns, Fields
+from protestwire.readers.columns import Columns, Fields, names, normalise
 from protestwire.readers.opening import (
     WRONG_ENCODING,
     fault_in,
@@ -15,6 +15,9 @@ from protestwire.readers.opening import (
 )
 
 DEEPEST_WRAPPER = 3
+ENVELOPE_KEYS = names(
+    "articles data docs entries items news posts records response results stories"
+)
 
 _BETWEEN_VALUES = re.compile(r"[\s\ufeff]*")
 # Not strict: scrapers leave raw tabs and other control characters inside strings.
@@ -69,23 +72,28 @@ def _unwrap(value: Any, columns: Columns) -> list[Any]:
 
 
 def _enclosed(value: Any, columns: Columns, depth: int) -> list[Any]:
-    if not isinstance(value, dict) or depth == 0 or _describes_an_article(value, columns):
+    if not isinstance(value, dict) or depth == 0 or _has_text(value, columns):
         return []
-    if any(_has_text(child, columns) for child in value.values()):
-        return [child for child in value.values() if isinstance(child, dict)]
+    children = list(value.values())
+    is_keyed = bool(children) and all(isinstance(child, dict) for child in children)
+    if is_keyed and Fields(value).has(columns.text):
+        # pandas' default: {"text": {"0": ..., "1": ...}, "date": {"0": ...}}.
+        keys = dict.fromkeys(key for child in children for key in child)
+        return [{name: cells.get(key) for name, cells in value.items()} for key in keys]
+
+    # Inside what looks like an article, other lists are its comments or captions.
+    is_article = Fields(value).has(columns.url + columns.id + columns.title + columns.date)
     found = []
-    for child in value.values():
+    for name, child in value.items():
+        if is_article and normalise(name) not in ENVELOPE_KEYS:
+            continue
         if isinstance(child, list) and any(_has_text(item, columns) for item in child):
             found += child
         else:
             found += _enclosed(child, columns, depth - 1)
+    if not found and is_keyed and any(_has_text(child, columns) for child in children):
+        return children
     return found
-
-
-def _describes_an_article(value: dict[str, Any], columns: Columns) -> bool:
-    """Then objects inside it are its comments or paragraphs, and not articles."""
-    fields = Fields(value)
-    return bool(fields.text(columns.text) or fields.line(columns.url) or fields.line(columns.id))
 
 
 def _has_text(value: Any, columns: Columns) -> bool:

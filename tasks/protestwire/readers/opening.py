@@ -10,7 +10,7 @@ from typing import IO, cast
 from protestwire.readers.base import LONGEST_RECORD
 
 WRONG_ENCODING = (
-    "is not UTF-8 text: save it as UTF-8, or name its encoding, such as --encoding cp1252 or utf-16"
+    "is not UTF-8 text: save the file as UTF-8, or run it with --encoding, such as cp1252 or utf-16"
 )
 
 _UNDECODED = re.compile(r"[\udc80-\udcff]")

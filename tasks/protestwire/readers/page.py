@@ -8,11 +8,15 @@ from typing import IO, Any
 from protestwire.readers.base import LONGEST_RECORD, Rejected, Row, UnreadableFileError
 from protestwire.readers.columns import Columns
 
-# Cookie lifetimes, build times and the folders of old photographs look like dates too.
+# Cookie lifetimes, old photographs, later edits and teasers for other stories have dates too.
 _MISLEADS_ABOUT_DATE = (
     "//script[not(contains(@type, 'ld+json') or contains(., 'datePublished'))]"
-    "|//meta[@property='og:image']"
+    "|//meta[@property='og:image' or @property='og:updated_time']"
+    "|//meta[contains(@property, 'modified')]"
+    "|//aside[not(ancestor::article)]|//nav|//footer[not(ancestor::article)]"
 )
+# Only these name the page itself; an "alternate" link may be shared by a whole site.
+_OWN_URL = ("//link[@rel='canonical']/@href", "//meta[@property='og:url']/@content")
 
 
 # trafilatura's downloader, which is never used here, warns about proxies on import.
@@ -37,6 +41,7 @@ def extract_page(markup: str | bytes) -> dict[str, Any]:
     if tree is None:
         return {}
     published = _publication_date(deepcopy(tree))
+    urls = [str(url).strip() for path in _OWN_URL for url in tree.xpath(path)]
     # No deduplicate=True: its cache outlives the page, and drops text that was seen before.
     page: Any = trafilatura.bare_extraction(
         tree,
@@ -52,7 +57,7 @@ def extract_page(markup: str | bytes) -> dict[str, Any]:
         "text": "\n\n".join(lines),
         "title": page.title,
         "date": published,
-        "url": page.url,
+        "url": next((url for url in urls if "//" in url), None),
         "source": page.sitename,
         "language": page.language,
     }

@@ -40,7 +40,7 @@ def read_labelled(path: Path, encoding: str | None = None) -> list[LabelledSente
     labelled = []
     for record, text, fields in _rows(path, encoding):
         where = f"{path}, record {record}"
-        label = (fields.line(("label",)) or "").lower().removesuffix(".0")
+        label = str(fields.values.get("label", "")).strip().lower().removesuffix(".0")
         if label not in LABELS:
             raise ProtestwireError(f"{where}: `label` must be 0, 1 or 2, not {label[:40]!r}.")
         if not text.strip():
@@ -74,7 +74,8 @@ def _rows(path: Path, encoding: str | None) -> Iterator[tuple[int, str, Fields]]
             fields = Fields(row.fields)
             if not fields.has(COLUMNS.text):
                 raise ProtestwireError(f"{where}: there is no `sentence`.")
-            text = fields.text(COLUMNS.text) or ""
+            given = next(fields.values[name] for name in COLUMNS.text if name in fields.values)
+            text = given if isinstance(given, str) else fields.text(COLUMNS.text) or ""
             if len(text) > LONGEST_TEXT:
                 raise ProtestwireError(f"{where}: longer than {LONGEST_TEXT:,} characters.")
             yield row.record, storable(text), fields

@@ -3,9 +3,9 @@
 import csv
 from collections import deque
 from collections.abc import Iterator
-from dataclasses import dataclass
-from itertools import islice
-from typing import IO
+from dataclasses import dataclass, replace
+from itertools import islice, zip_longest
+from typing import IO, cast
 
 from protestwire.readers.base import LONGEST_RECORD, Rejected, Row, UnreadableFileError
 from protestwire.readers.columns import Columns, normalise
@@ -27,23 +27,40 @@ class Header:
     names: list[str]
     separator: str
     has_spaces: bool
+    filled: int
+    known: int
+    has_text: bool
 
 
 def find_header(lines: list[Line], columns: Columns) -> Header | None:
-    """The line and separator that give the most known names, else the most cells."""
-    best, best_score = None, (0, 0)
-    for number, line in lines:
-        for separator in SEPARATORS:
-            names = next(
-                csv.reader([line[:100_000]], delimiter=separator, skipinitialspace=True), []
+    """The first line that names a text column. If none does, the likeliest, for the message."""
+    readings = [_as_header(line, columns) for line in lines if line[1].strip(SEPARATORS + ' "\n')]
+    for header, following in zip_longest(readings, readings[1:]):
+        # A title that happens to be "Article".
+        is_title = header.filled == 1 and following and following.has_text and following.known > 1
+        if header.has_text and not is_title:
+            return cast(Header, header)
+    return max(readings, key=lambda header: header.known, default=None)
+
+
+def _as_header(numbered: Line, columns: Columns) -> Header:
+    number, line = numbered
+    readings = []
+    for separator in SEPARATORS:
+        names = next(csv.reader([line[:100_000]], delimiter=separator, skipinitialspace=True))
+        normalised = [normalise(name) for name in names]
+        readings.append(
+            Header(
+                line=number,
+                names=names,
+                separator=separator if len(names) > 1 else NO_SEPARATOR,
+                has_spaces=line.count(separator + " ") == line.count(separator) > 0,
+                filled=sum(map(bool, normalised)),
+                known=sum(name in columns.known for name in normalised),
+                has_text=not set(normalised).isdisjoint(columns.text + columns.html),
             )
-            known = sum(normalise(name) in columns.known for name in names)
-            score = (known, len(names) if best is None or known else 0)
-            if any(names) and score > best_score:
-                actual = separator if len(names) > 1 else NO_SEPARATOR
-                has_spaces = line.count(actual + " ") == line.count(actual) > 0
-                best, best_score = Header(number, names, actual, has_spaces), score
-    return best
+        )
+    return max(readings, key=lambda header: (header.has_text, header.known, len(header.names)))
 
 
 def read_table(file: IO[str], columns: Columns) -> Iterator[Row | Rejected]:
@@ -52,7 +69,7 @@ def read_table(file: IO[str], columns: Columns) -> Iterator[Row | Rejected]:
     header = find_header(top, columns)
     if header is None:
         return
-    _check_names(header.names, columns)
+    _check_names(header, columns)
     lines.put_back(top[header.line :])
 
     while (cells := _next_cells(lines, header)) is not None or lines.taken:
@@ -61,8 +78,11 @@ def read_table(file: IO[str], columns: Columns) -> Iterator[Row | Rejected]:
             yield _skip_broken_record(lines, header)
         elif fault := fault_in(raw):
             yield Rejected(number, fault, raw)
-        elif not "".join(cells).strip() or cells == header.names:
+        elif not "".join(cells).strip() and raw.strip() != '""':
             continue
+        elif sorted(cells) == sorted(header.names):
+            # Files joined with `cat` repeat the header, perhaps in another order.
+            header = replace(header, names=cells)
         elif _fits(cells, header):
             yield Row(number, dict(zip(header.names, cells, strict=False)))
         else:
@@ -96,15 +116,25 @@ def _next_cells(lines: _Lines, header: Header) -> list[str] | None:
         lines, delimiter=header.separator, skipinitialspace=header.has_spaces, strict=True
     )
     try:
-        return next(reader, None)
+        cells = next(reader, None)
+        if not (has_merged_rows := _has_merged_rows(lines.taken, header)):
+            return cells
     except csv.Error:
-        lines.put_back(lines.taken[1:])
-        del lines.taken[1:]
+        has_merged_rows = False
+    lines.put_back(lines.taken[1:])
+    del lines.taken[1:]
     # Files written without quoting: a text may well begin with a quotation.
     line = lines.taken[0][1]
     cells = line.rstrip("\n").split(header.separator)
     is_balanced = all(cell.count('"') % 2 == 0 for cell in cells)
-    return cells if is_balanced and len(cells) == len(header.names) else None
+    return cells if (is_balanced or has_merged_rows) and len(cells) == len(header.names) else None
+
+
+def _has_merged_rows(taken: list[Line], header: Header) -> bool:
+    """Prose has no tabs, so these are whole rows between two quote marks that don't pair."""
+    tabs = len(header.names) - 1
+    is_multiline_tsv = header.separator == "\t" and len(taken) > 1
+    return is_multiline_tsv and all(line.count("\t") == tabs for _, line in taken)
 
 
 def _skip_broken_record(lines: _Lines, header: Header) -> Rejected:
@@ -128,10 +158,9 @@ def _fits(cells: list[str], header: Header) -> bool:
     return not "".join(unnamed + unfilled).strip()
 
 
-def _check_names(names: list[str], columns: Columns) -> None:
-    normalised = [normalise(name) for name in names]
-    if not set(normalised) & {*columns.text, *columns.html}:
-        raise columns.no_text_error(names)
-    for name in names:
-        if names.count(name) > 1 and normalise(name) in columns.known:
+def _check_names(header: Header, columns: Columns) -> None:
+    if not header.has_text:
+        raise columns.no_text_error(header.names)
+    for name in header.names:
+        if normalise(name) in columns.known and header.names.count(name) > 1:
             raise UnreadableFileError(f"two columns are named {name}: rename one")

@@ -9,7 +9,7 @@ from protestwire.models.catalogue import find_model
 from protestwire.models.saved import read_manifest
 from protestwire.readers.base import ReadOptions
 from protestwire.stages.classify import classify
-from protestwire.stages.ingest import discover, ingest_file
+from protestwire.stages.ingest import discover, ingest_file, keep_sample_apart
 from protestwire.stages.load import load
 from protestwire.stages.split import split
 from protestwire.store import backlog, runs, sentences
@@ -30,9 +30,9 @@ def run_pipeline(
     with noting_errors(database, run, is_final=True):
         with database.transaction() as cursor:
             files = runs.waiting_files(cursor, run)
-        for done, (position, path) in enumerate(files.items()):
+        for done, file in enumerate(files):
             report("ingest", done, len(files))
-            ingest_file(database, run, position, path)
+            ingest_file(database, run, file)
             report("ingest", done + 1, len(files))
 
         with database.transaction() as cursor:
@@ -61,6 +61,7 @@ def begin(
 def finish(database: Database, run: Run) -> Summary:
     """A run has succeeded only if it read every file and left none of its articles waiting."""
     with database.transaction() as cursor:
+        keep_sample_apart(cursor)
         summary = runs.summary(cursor, run)
         left = backlog.left_by(cursor, run)
         error = None

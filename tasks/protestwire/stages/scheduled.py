@@ -32,7 +32,7 @@ def begin(run_name: str, params: Mapping[str, Any]) -> list[list[int]]:
     with open_database() as database:
         run = pipeline.begin(database, run_name, paths, options, model_name)
         with database.transaction() as cursor:
-            positions = list(runs.waiting_files(cursor, run))
+            positions = [file.position for file in runs.waiting_files(cursor, run)]
     return [[group[0], group[-1]] for group in _groups(positions, FILES_PER_TASK)]
 
 
@@ -40,8 +40,8 @@ def ingest(run_name: str, files: Sequence[int]) -> None:
     with _joined(run_name) as (database, run):
         with database.transaction() as cursor:
             waiting = runs.waiting_files(cursor, run, *files)
-        for position, path in waiting.items():
-            ingest_file(database, run, position, path)
+        for file in waiting:
+            ingest_file(database, run, file)
 
 
 def plan(run_name: str) -> list[Shards]:

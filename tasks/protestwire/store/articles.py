@@ -3,6 +3,7 @@
 import hashlib
 from collections.abc import Iterable, Sequence
 from dataclasses import fields
+from datetime import date
 
 from protestwire.readers.base import LONGEST_TEXT, Article, Rejected
 from protestwire.store.database import Cursor, copy_rows, one_row
@@ -31,7 +32,8 @@ def _row(record: Article | Rejected) -> list[object]:
     values = [getattr(record, name) for name in _FIELDS]
     content = [getattr(record, name) for name in _FIELDS if name != "record"]
     filled = sum(value is not None for value in content)
-    rank = f"{len(record.text):08}{record.published_on is not None:d}{filled:02}"
+    earliness = (date.max - (record.published_on or date.max)).days
+    rank = f"{len(record.text):08}{earliness:07}{filled:02}"
     return [*values, _hash(record.text), rank + _hash("\x00".join(map(str, content))), None, None]
 
 
@@ -49,7 +51,8 @@ def merge(cursor: Cursor, file_id: int, file: str, former_names: Sequence[str]) 
     names = {"file_id": file_id, "file": file, "same_file": [file, *former_names]}
     cursor.execute(_CHOOSE_WINNERS, names)
     cursor.execute(_REPLACE_ARTICLES, names)
-    cursor.execute(_ACCOUNT_FOR_RECORDS, names)
+    cursor.execute(_ENTER_RECORDS, names)
+    cursor.execute(_COUNT, names)
     return Counts(*one_row(cursor))
 
 
@@ -105,20 +108,28 @@ ON CONFLICT (article_id) DO UPDATE
 SET stage = 'split', characters = excluded.characters, queued_at = excluded.queued_at;
 """
 
-_ACCOUNT_FOR_RECORDS = """
-WITH entered AS (
-    INSERT INTO records (file_id, record, article_id, text_hash, reason, raw)
-    SELECT %(file_id)s, incoming.record, article_id, incoming.text_hash, reason,
-           CASE WHEN incoming.text_hash <> articles.text_hash THEN incoming.text ELSE raw END
-    FROM incoming LEFT JOIN articles USING (article_id)
-    RETURNING raw IS NOT NULL AS is_rejected
-), given AS (
-    SELECT count(*) AS records, count(*) FILTER (WHERE is_rejected) AS rejected FROM entered
+_ENTER_RECORDS = """
+INSERT INTO records (file_id, record, article_id, text_hash, published_on, reason, raw)
+SELECT %(file_id)s, incoming.record, article_id, incoming.text_hash, incoming.published_on, reason,
+       CASE WHEN incoming.text_hash <> articles.text_hash THEN incoming.text ELSE raw END
+FROM incoming LEFT JOIN articles USING (article_id);
+
+-- A version without a date takes the earliest of the article's other versions.
+UPDATE articles SET published_on = versions.earliest
+FROM (SELECT article_id, min(published_on) AS earliest FROM records
+      WHERE article_id IN (SELECT article_id FROM incoming) GROUP BY article_id) AS versions
+WHERE articles.article_id = versions.article_id AND published_as_written IS NULL
+  AND published_on IS DISTINCT FROM versions.earliest;
+"""
+
+_COUNT = """
+WITH given AS (
+    SELECT count(*) AS records, count(raw) AS rejected FROM records WHERE file_id = %(file_id)s
 ), won AS (
     SELECT count(*) FILTER (WHERE is_new) AS added,
            count(*) FILTER (WHERE NOT is_new) AS updated,
-           count(*) FILTER (WHERE published_on IS NULL) AS undated
-    FROM winners WHERE is_changed
+           count(*) FILTER (WHERE articles.published_on IS NULL) AS undated
+    FROM winners JOIN articles USING (article_id) WHERE is_changed
 )
 SELECT records, added, updated, records - rejected - added - updated, rejected, undated
 FROM given, won

@@ -1,16 +1,51 @@
 """The ledger of file contents that have been read, and the files that could not be."""
 
 from collections.abc import Sequence
+from dataclasses import dataclass
 
 from protestwire.readers.base import ReadOptions
 from protestwire.store.database import Cursor, one_row
 from protestwire.store.runs import Run, as_json
 
 
-def is_known(cursor: Cursor, checksum: str, options: ReadOptions) -> bool:
-    """Only options that differ from the last reading's ask for a new one; no options never do."""
+@dataclass(frozen=True)
+class Entry:
+    options: ReadOptions
+    has_encoding_rejects: bool
+    is_overwritten: bool
+
+    def is_current_for(self, options: ReadOptions) -> bool:
+        return options == self.options and not self.is_overwritten
+
+
+def entry_for(cursor: Cursor, checksum: str, file: str) -> Entry | None:
+    """`is_overwritten`: this path held other content since, so the file has been restored."""
     cursor.execute(
-        "SELECT 1 FROM files WHERE checksum = %s AND options @> %s", [checksum, as_json(options)]
+        """SELECT options,
+                  EXISTS (SELECT FROM records
+                          WHERE file_id = entry.file_id AND strpos(reason, '--encoding') > 0),
+                  file = %(file)s AND EXISTS
+                      (SELECT FROM files WHERE file = %(file)s AND file_id > entry.file_id)
+           FROM files AS entry WHERE checksum = %(checksum)s""",
+        {"checksum": checksum, "file": file},
+    )
+    row = cursor.fetchone()
+    return Entry(ReadOptions(**row[0]), row[1], row[2]) if row else None
+
+
+def last_options(cursor: Cursor, file: str) -> ReadOptions:
+    cursor.execute(
+        "SELECT options FROM files WHERE file = %s ORDER BY file_id DESC LIMIT 1", [file]
+    )
+    row = cursor.fetchone()
+    return ReadOptions(**row[0]) if row else ReadOptions()
+
+
+def has_articles_besides(cursor: Cursor, checksum: str) -> bool:
+    cursor.execute(
+        """SELECT FROM records JOIN files USING (file_id)
+           WHERE checksum <> %s AND article_id IS NOT NULL LIMIT 1""",
+        [checksum],
     )
     return cursor.rowcount > 0
 
@@ -27,30 +62,13 @@ def withdraw(cursor: Cursor, checksum: str) -> tuple[list[str], list[str]]:
     return [file for (file,) in cursor], article_ids
 
 
-def enter(cursor: Cursor, run: Run, checksum: str, file: str) -> int:
+def enter(cursor: Cursor, run: Run, checksum: str, file: str, options: ReadOptions) -> int:
     cursor.execute(
         """INSERT INTO files (checksum, file, options, run_id) VALUES (%s, %s, %s, %s)
            RETURNING file_id""",
-        [checksum, file, as_json(run.options), run.run_id],
+        [checksum, file, as_json(options), run.run_id],
     )
     return int(one_row(cursor)[0])
-
-
-def drop_outgrown(cursor: Cursor, file_id: int, file: str) -> None:
-    """Forget earlier contents of a file that was mended or appended to, and so their rejects.
-
-    A name that is reused for other news holds other articles, and then the old entry stays.
-    """
-    cursor.execute(
-        """DELETE FROM files AS old
-           WHERE file = %(file)s AND file_id <> %(new)s
-             AND EXISTS (SELECT FROM records WHERE file_id = old.file_id AND article_id IS NOT NULL)
-             AND NOT EXISTS (
-                 SELECT article_id FROM records
-                 WHERE file_id = old.file_id AND article_id IS NOT NULL
-                 EXCEPT SELECT article_id FROM records WHERE file_id = %(new)s)""",
-        {"file": file, "new": file_id},
-    )
 
 
 def mark_unreadable(cursor: Cursor, file: str, reason: str) -> None:

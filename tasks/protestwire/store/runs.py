@@ -1,11 +1,10 @@
 """Runs, and what each did with its files."""
 
+import json
 import os
 from collections.abc import Sequence
-from dataclasses import asdict, astuple, dataclass
+from dataclasses import astuple, dataclass
 from pathlib import Path
-
-from psycopg2.extras import Json
 
 from protestwire.errors import ProtestwireError
 from protestwire.readers.base import ReadOptions
@@ -20,6 +19,13 @@ class Run:
     run_id: int
     options: ReadOptions
     model_name: str
+
+
+@dataclass(frozen=True)
+class RunFile:
+    position: int
+    path: Path
+    options: ReadOptions
 
 
 @dataclass(frozen=True)
@@ -54,8 +60,8 @@ def file_name(path: Path) -> str:
     return os.fsencode(path).decode(errors="backslashreplace")
 
 
-def as_json(options: ReadOptions) -> Json:
-    return Json({name: value for name, value in asdict(options).items() if value is not None})
+def as_json(options: ReadOptions) -> str:
+    return json.dumps(options.given())
 
 
 def create(cursor: Cursor, name: str, options: ReadOptions, model_name: str) -> Run:
@@ -80,25 +86,34 @@ def latest_named(cursor: Cursor, name: str) -> Run:
     return Run(run_id, ReadOptions(**options), model_name)
 
 
-def add_files(cursor: Cursor, run: Run, files: Sequence[tuple[Path, str]]) -> None:
-    """`files` pairs each path with its outcome so far."""
+def add_files(cursor: Cursor, run: Run, files: Sequence[tuple[Path, ReadOptions, str]]) -> None:
+    """`files` gives each path with its options and its outcome so far."""
+    columns = ("run_id", "position", "file", "raw_path", "options", "outcome")
     rows = (
-        (run.run_id, position, file_name(path), f"\\x{os.fsencode(path).hex()}", outcome)
-        for position, (path, outcome) in enumerate(files)
+        (
+            run.run_id,
+            position,
+            file_name(path),
+            f"\\x{bytes(path).hex()}",
+            as_json(options),
+            outcome,
+        )
+        for position, (path, options, outcome) in enumerate(files)
     )
-    copy_rows(cursor, "run_files", ("run_id", "position", "file", "raw_path", "outcome"), rows)
+    copy_rows(cursor, "run_files", columns, rows)
 
 
-def waiting_files(
-    cursor: Cursor, run: Run, first: int = 0, last: int = 2**31 - 1
-) -> dict[int, Path]:
+def waiting_files(cursor: Cursor, run: Run, first: int = 0, last: int = 2**31 - 1) -> list[RunFile]:
     cursor.execute(
-        """SELECT position, raw_path FROM run_files
+        """SELECT position, raw_path, options FROM run_files
            WHERE run_id = %s AND outcome = 'waiting' AND position BETWEEN %s AND %s
            ORDER BY position""",
         [run.run_id, first, last],
     )
-    return {position: Path(os.fsdecode(bytes(path))) for position, path in cursor}
+    return [
+        RunFile(position, Path(os.fsdecode(bytes(path))), ReadOptions(**options))
+        for position, path, options in cursor
+    ]
 
 
 def settle_file(

@@ -36,6 +36,8 @@ def _clean(text: str) -> str:
 
 def _without_markup(text: str) -> str:
     """Scrapers often keep the body's own tags."""
+    if not re.search("</(?:p|div)>", text, re.IGNORECASE):
+        text = re.sub(r"\n[^\S\n]*\n", "<br>", text)
     parser = etree.HTMLParser(encoding="utf-8", huge_tree=True, target=_Paragraphs())
     return str(etree.fromstring(storable(text).encode(), parser))
 

@@ -1,0 +1,49 @@
+"""A path with new content: was the file mended or appended to, or was its name used again?
+
+These compare the ledger with the `incoming` table, before it is merged.
+"""
+
+from protestwire.store.database import Cursor
+
+
+def follow_corrections(cursor: Cursor, file: str) -> list[str]:
+    """An article known only by its content gets a new id when it is corrected or completed.
+
+    Points its old records at the new id, and returns the ids that are given up.
+    """
+    cursor.execute(
+        """UPDATE records
+           SET article_id = new.article_id, text_hash = new.text_hash, published_on = NULL
+           FROM files, articles AS old, incoming AS new
+           WHERE files.file = %s AND records.file_id = files.file_id
+             AND old.article_id = records.article_id AND new.record = records.record
+             AND old.source_article_id IS NULL AND old.url IS NULL
+             AND (old.published_on IS NULL OR old.published_on = new.published_on)
+             AND (starts_with(new.text, old.text)
+                  OR old.title = new.title AND old.published_on = new.published_on)
+             AND NOT EXISTS (SELECT FROM incoming WHERE article_id = old.article_id)
+           RETURNING old.article_id""",
+        [file],
+    )
+    return [article_id for (article_id,) in cursor]
+
+
+def drop_outgrown(cursor: Cursor, file: str) -> None:
+    """Forget earlier content, and so its rejects, if the new content is a revision of it.
+
+    A revision has every one of its articles, and at least half are recognisably the same story.
+    Ids alone prove nothing: some scrapers count from 1 each day.
+    """
+    cursor.execute(
+        """DELETE FROM files WHERE file_id IN (
+               SELECT file_id
+               FROM files JOIN records USING (file_id)
+               LEFT JOIN articles AS old USING (article_id)
+               LEFT JOIN incoming AS new USING (article_id)
+               WHERE files.file = %s AND article_id IS NOT NULL
+               GROUP BY file_id
+               HAVING bool_and(new.record IS NOT NULL) AND count(*) <= 2 * count(*) FILTER (
+                   WHERE new.text_hash = records.text_hash OR new.url = old.url
+                      OR new.title = old.title))""",
+        [file],
+    )
