@@ -60,7 +60,7 @@ def print_findings(cursor: Cursor) -> None:
     if events := reports.surest_events(cursor, EVENTS_SHOWN):
         say()
         rows = ((day, kind, f"{chance:.2f}", text) for day, kind, chance, text in events)
-        print_table(["published", "kind", "prob.", "event sentence"], rows, WIDTH)
+        print_table(["published", "kind", "prob.", "surest event sentences"], rows, WIDTH)
     say("\nQuery them:")
     say(f'  {program()} sql "SELECT kind, count(*) FROM event_sentences GROUP BY kind"')
     say(f'  {program()} sql --csv "SELECT * FROM event_sentences" > event_sentences.csv')

@@ -26,7 +26,8 @@ class Api:
         return parsed is not None and datetime.fromisoformat(parsed) >= moment
 
     def make_runnable(self) -> None:
-        self.call("POST", "/api/v2/pools", GPU_POOL, allow=409)
+        if "slots" not in self.call("GET", f"/api/v2/pools/{GPU_POOL['name']}", allow=404):
+            self.call("POST", "/api/v2/pools", GPU_POOL, allow=409)
         self.call("PATCH", f"{DAG}?update_mask=is_paused", {"is_paused": False})
 
     def trigger(self, prefix: str, conf: dict[str, Any]) -> str:

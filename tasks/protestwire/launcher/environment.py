@@ -43,12 +43,16 @@ def password_file() -> Path:
 
 
 def password() -> str:
-    file = password_file()
+    fresh = json.dumps({USER: secrets.token_urlsafe(18)})
+    return str(json.loads(_kept_secret(password_file(), fresh))[USER])
+
+
+def _kept_secret(file: Path, fresh: str) -> str:
     file.touch(mode=0o600)
     with locks.exclusive(file):
         if not file.read_text():
-            file.write_text(json.dumps({USER: secrets.token_urlsafe(18)}) + "\n")
-        return str(json.loads(file.read_text())[USER])
+            file.write_text(fresh)
+        return file.read_text()
 
 
 def variables(
@@ -71,6 +75,10 @@ def variables(
         "AIRFLOW__API__BASE_URL": address,
         "AIRFLOW__API__HOST": HOST,
         "AIRFLOW__API__PORT": str(port),
+        # The key that Airflow makes for itself is shorter than its algorithm calls for.
+        "AIRFLOW__API_AUTH__JWT_SECRET": _kept_secret(
+            airflow_home() / "jwt.key", secrets.token_hex(64)
+        ),
         "AIRFLOW__CORE__DAGS_FOLDER": str(settings.shipped("dags")),
         "AIRFLOW__CORE__EXECUTION_API_SERVER_URL": f"{address}/execution/",
         "AIRFLOW__CORE__EXECUTOR": "LocalExecutor",

@@ -85,14 +85,12 @@ def rejects_by_file(cursor: Cursor, limit: int, run: Run | None = None) -> Rows:
 
 
 def surest_events(cursor: Cursor, limit: int) -> Rows:
-    """Each article's surest event sentence, taking the kinds in turn."""
+    """At most one from each article."""
     cursor.execute(
         """SELECT published_on, kind, probability, text
            FROM (SELECT DISTINCT ON (article_id) * FROM event_sentences
                  ORDER BY article_id, probability DESC, position) AS best
-           ORDER BY row_number() OVER (PARTITION BY kind ORDER BY probability DESC, article_id),
-                    probability DESC
-           LIMIT %s""",
+           ORDER BY probability DESC, article_id LIMIT %s""",
         [limit],
     )
     return cursor.fetchall()
