@@ -13,6 +13,9 @@ import psutil
 
 from protestwire import settings
 from protestwire.launcher.api import DAG, Api
+from protestwire.stages.scheduled import FILES_PER_TASK, SHARDS_PER_TASK
+from protestwire.store import airflow_schema
+from protestwire.store.backlog import CHARACTERS_PER_SHARD
 from tests.support import (
     MARCH,
     PROTESTWIRE,
@@ -106,7 +109,13 @@ def test_scheduled_watched_manual_and_catch_up_runs_load_the_news_once(home):
 
 def test_a_killed_airflow_leaves_no_process_and_a_bad_file_fails_the_next_run(database, tmp_path):
     folder = tmp_path / "news"
-    write_lines(folder / "good.jsonl", {"inhalt": STRIKE})
+    # Enough files, and enough (cheap) characters, for two mapped tasks of every kind.
+    files = FILES_PER_TASK + 1
+    gap = " " * (CHARACTERS_PER_SHARD * (SHARDS_PER_TASK + 2) // files)
+    for number in range(files):
+        write_lines(
+            folder / f"{number}.jsonl", {"id": number, "inhalt": f"{STRIKE}{gap}Rain fell."}
+        )
     write_lines(folder / "bad.csv", "url,title", "x,y")
     arguments = ["demo", str(folder), "--text-column", "inhalt"]
     with subprocess.Popen([*PROTESTWIRE, *arguments], stderr=subprocess.PIPE, text=True) as process:
@@ -118,4 +127,6 @@ def test_a_killed_airflow_leaves_no_process_and_a_bad_file_fails_the_next_run(da
     result = protestwire(*arguments, expect=1)
     assert ": failed" in result.stdout
     assert "bad.csv: it has no text column" in result.stderr
-    assert query(database, "SELECT text FROM event_sentences") == [(STRIKE,)]
+    assert query(database, "SELECT text FROM event_sentences") == [(STRIKE,)] * files
+    mapped = f"SELECT DISTINCT task_id FROM {airflow_schema.NAME}.task_instance WHERE map_index = 1"
+    assert sorted(query(database, mapped)) == [("classify",), ("ingest",), ("load",), ("split",)]

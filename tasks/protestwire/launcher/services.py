@@ -124,6 +124,7 @@ def _started(
 
 def _stop(airflow: Airflow) -> None:
     """Popen's own exit does not wait after a Ctrl-C."""
+    log.info("Stopping Airflow")
     for process in reversed(airflow.processes.values()):
         process.communicate()
 
