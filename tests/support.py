@@ -21,9 +21,9 @@ def write_lines(path, *records):
     return path
 
 
-def query(database, statement, *values):
+def query(database, statement):
     with database.transaction() as cursor:
-        cursor.execute(statement, values or None)
+        cursor.execute(statement)
         return cursor.fetchall() if cursor.description else None
 
 

@@ -5,6 +5,7 @@ from pathlib import Path
 
 from protestwire import settings
 from protestwire.errors import ProtestwireError
+from protestwire.models.saved import MANIFEST
 
 SHIPPED = Path(__file__).parent / "shipped"
 
@@ -15,9 +16,9 @@ def find_model(name: str) -> Path:
         return SHIPPED
     trained = settings.home() / "models"
     for folder in (trained / name, Path(name)):
-        if (folder / "model.json").is_file():
+        if (folder / MANIFEST).is_file():
             return folder.resolve()
-    known = [settings.DEFAULT_MODEL, *(path.parent.name for path in trained.glob("*/model.json"))]
+    known = [settings.DEFAULT_MODEL, *(path.parent.name for path in trained.glob(f"*/{MANIFEST}"))]
     raise ProtestwireError(
         f"There is no model {name}. Give a model's folder or one of: {', '.join(sorted(known))}."
     )

@@ -72,17 +72,20 @@ def _unwrap(value: Any, columns: Columns) -> list[Any]:
 
 
 def _enclosed(value: Any, columns: Columns, depth: int) -> list[Any]:
-    if not isinstance(value, dict) or depth == 0 or _has_text(value, columns):
+    if not isinstance(value, dict) or depth == 0:
+        return []
+    fields = Fields(value)
+    if fields.text(columns.text) is not None:
         return []
     children = list(value.values())
     is_keyed = bool(children) and all(isinstance(child, dict) for child in children)
-    if is_keyed and Fields(value).has(columns.text):
+    if is_keyed and fields.has(columns.text):
         # pandas' default: {"text": {"0": ..., "1": ...}, "date": {"0": ...}}.
         keys = dict.fromkeys(key for child in children for key in child)
         return [{name: cells.get(key) for name, cells in value.items()} for key in keys]
 
     # Inside what looks like an article, other lists are its comments or captions.
-    is_article = Fields(value).has(columns.url + columns.id + columns.title + columns.date)
+    is_article = fields.has(columns.url + columns.id + columns.title + columns.date)
     found = []
     for name, child in value.items():
         if is_article and normalise(name) not in ENVELOPE_KEYS:

@@ -4,8 +4,8 @@ import csv
 from collections import deque
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
-from itertools import islice, zip_longest
-from typing import IO, cast
+from itertools import islice
+from typing import IO
 
 from protestwire.readers.base import LONGEST_RECORD, Rejected, Row, UnreadableFileError
 from protestwire.readers.columns import Columns, normalise
@@ -35,11 +35,11 @@ class Header:
 def find_header(lines: list[Line], columns: Columns) -> Header | None:
     """The first line that names a text column. If none does, the likeliest, for the message."""
     readings = [_as_header(line, columns) for line in lines if line[1].strip(SEPARATORS + ' "\n')]
-    for header, following in zip_longest(readings, readings[1:]):
+    for header, following in zip(readings, [*readings[1:], None], strict=False):
         # A title that happens to be "Article".
         is_title = header.filled == 1 and following and following.has_text and following.known > 1
         if header.has_text and not is_title:
-            return cast(Header, header)
+            return header
     return max(readings, key=lambda header: header.known, default=None)
 
 

@@ -51,8 +51,9 @@ def _assess(
         return replace(ledger.last_options(cursor, file_name(path)), **asked.given()), "waiting"
     if not is_named:
         # These two are given to mend one file of a folder, and would spoil those that were fine.
-        encoding = asked.encoding if entry.has_encoding_rejects else None
-        asked = replace(asked, date_order=None, encoding=encoding)
+        asked = replace(asked, date_order=None)
+        if asked.encoding is not None and not ledger.has_encoding_rejects(cursor, entry):
+            asked = replace(asked, encoding=None)
     options = replace(entry.options, **asked.given())
     return options, "unchanged" if entry.is_current_for(options) else "waiting"
 

@@ -10,8 +10,8 @@ from protestwire.store.runs import Run, as_json
 
 @dataclass(frozen=True)
 class Entry:
+    file_id: int
     options: ReadOptions
-    has_encoding_rejects: bool
     is_overwritten: bool
 
     def is_current_for(self, options: ReadOptions) -> bool:
@@ -21,16 +21,22 @@ class Entry:
 def entry_for(cursor: Cursor, checksum: str, file: str) -> Entry | None:
     """`is_overwritten`: this path held other content since, so the file has been restored."""
     cursor.execute(
-        """SELECT options,
-                  EXISTS (SELECT FROM records
-                          WHERE file_id = entry.file_id AND strpos(reason, '--encoding') > 0),
+        """SELECT file_id, options,
                   file = %(file)s AND EXISTS
                       (SELECT FROM files WHERE file = %(file)s AND file_id > entry.file_id)
            FROM files AS entry WHERE checksum = %(checksum)s""",
         {"checksum": checksum, "file": file},
     )
     row = cursor.fetchone()
-    return Entry(ReadOptions(**row[0]), row[1], row[2]) if row else None
+    return Entry(row[0], ReadOptions(**row[1]), row[2]) if row else None
+
+
+def has_encoding_rejects(cursor: Cursor, entry: Entry) -> bool:
+    cursor.execute(
+        "SELECT FROM records WHERE file_id = %s AND strpos(reason, '--encoding') > 0 LIMIT 1",
+        [entry.file_id],
+    )
+    return cursor.rowcount > 0
 
 
 def last_options(cursor: Cursor, file: str) -> ReadOptions:
