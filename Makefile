@@ -33,5 +33,5 @@ $(READY): requirements.txt pyproject.toml
 
 # Pin again after changing the dependencies in pyproject.toml.
 requirements:
-	$(BIN)/uv pip compile --quiet pyproject.toml --extra dev --universal --python-version 3.11 \
+	$(BIN)/uv pip compile --quiet pyproject.toml --extra celery --extra dev --universal --python-version 3.11 \
 		--no-annotate --custom-compile-command "make requirements" -o requirements.txt

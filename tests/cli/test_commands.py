@@ -33,7 +33,7 @@ def test_run_then_status(database, tmp_path):
     assert "0 read, 1 unchanged" in protestwire("run", inbox).stdout
 
     write_lines(inbox / "notes.pdf", "%PDF")
-    assert "notes.pdf: it is not JSON Lines" in protestwire("run", inbox, expect=1).stderr
+    assert "notes.pdf: it is in no format" in protestwire("run", inbox, expect=1).stderr
     status = protestwire("status").stdout
     for part in (
         "1 event sentence in",

@@ -191,8 +191,8 @@ def test_unquoted_tables_keep_quotations(read):
         ("a.csv", table().encode("utf-16"), {}, "--encoding"),
         ("a.json", json.dumps(ROWS)[:-9], {}, "not valid JSON"),
         ("a.jsonl.gz", gzip.compress(LINES.encode())[:-12], {}, "cut short"),
-        ("a.pdf", b"%PDF-1.7\n\xff\xfe\x00", {}, "not JSON Lines"),
-        ("feed.xml", "<?xml version='1.0'?><rss><item><body>x</body></item></rss>", {}, "not JSON"),
+        ("a.pdf", b"%PDF-1.7\n\xff\xfe\x00", {}, "no format"),
+        ("a.xml", "<?xml version='1.0'?><map><item><body>x</body></item></map>", {}, "no format"),
     ],
     ids=lambda value: str(value)[:20],
 )

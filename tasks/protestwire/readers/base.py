@@ -17,6 +17,10 @@ class UnreadableFileError(ProtestwireError):
     """Nothing of the file is loaded. The message says why, without the file's name."""
 
 
+class CutShortError(UnreadableFileError):
+    """The file ends too early. The whole records that came before are sound, and are loaded."""
+
+
 @dataclass(frozen=True)
 class ReadOptions:
     text_column: str | None = None
@@ -42,6 +46,31 @@ class Row:
 
 
 @dataclass(frozen=True)
+class Story:
+    """A record of a format that has fields of its own. `record` is its place in the file, from 1.
+
+    `date` is as written, or ISO. `html` is a whole page, from which whatever is missing is taken.
+    """
+
+    record: int
+    text: str | None = None
+    title: str | None = None
+    date: str | None = None
+    source: str | None = None
+    url: str | None = None
+    id: str | None = None
+    language: str | None = None
+    html: str | bytes | None = None
+
+
+@dataclass(frozen=True)
+class Notice:
+    """A warning about a file that is loaded all the same. It does not name the file."""
+
+    message: str
+
+
+@dataclass(frozen=True)
 class Rejected:
     record: int
     reason: str
@@ -60,3 +89,6 @@ class Article:
     published_as_written: str | None
     language: str | None
     text: str
+
+
+Record = Row | Story | Rejected | Notice

@@ -107,6 +107,11 @@ class Fields:
                 return text
         return None
 
+    def markup(self, wanted: Names) -> str | bytes | None:
+        """A page may come as bytes, since it declares its own encoding."""
+        values = (self.values.get(name) for name in wanted)
+        return next((value for value in values if isinstance(value, bytes)), self.text(wanted))
+
     def line(self, wanted: Names) -> str | None:
         """The first of these columns that holds a value, on one line."""
         for name in wanted:

@@ -3,12 +3,18 @@
 import gzip
 import io
 import re
+import zipfile
 from collections.abc import Iterator
+from contextlib import suppress
+from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
-from typing import IO, cast
+from typing import IO, Protocol, cast
 
-from protestwire.readers.base import LONGEST_RECORD
+from protestwire.readers.base import LONGEST_RECORD, Record
+from protestwire.readers.columns import Columns
 
+HEAD = 65_536
 WRONG_ENCODING = (
     "is not UTF-8 text: save the file as UTF-8, or run it with --encoding, such as cp1252 or utf-16"
 )
@@ -16,10 +22,68 @@ WRONG_ENCODING = (
 _UNDECODED = re.compile(r"[\udc80-\udcff]")
 
 
-def open_bytes(path: Path) -> IO[bytes]:
+@dataclass(frozen=True)
+class InputFile:
+    """What a format needs to recognise a file and to read it."""
+
+    path: Path
+    columns: Columns
+    encoding: str | None
+
+    def open_bytes(self) -> IO[bytes]:
+        return open_bytes(self.path)
+
+    def open_text(self) -> IO[str]:
+        return open_text(self.path, self.encoding)
+
+    @property
+    def suffix(self) -> str:
+        return Path(self.path.name.lower().removesuffix(".gz")).suffix
+
+    @cached_property
+    def head(self) -> bytes:
+        return head_of(self.path)
+
+    @cached_property
+    def head_text(self) -> str:
+        """The start as text, without leading space and with "\\n" for every line end."""
+        text = io.TextIOWrapper(io.BytesIO(self.head), self.encoding or "utf-8", errors="replace")
+        return text.read().lstrip("\ufeff \t\n")
+
+    @cached_property
+    def zip_names(self) -> list[str]:
+        """The parts of a zip file, such as a DOCX. Empty for any other file."""
+        if not self.head.startswith(b"PK"):
+            return []
+        with suppress(zipfile.BadZipFile), self.open_bytes() as file:
+            return zipfile.ZipFile(file).namelist()
+        return []
+
+
+class Format(Protocol):
+    """A module that reads one format. It imports its library only once it has a file to read."""
+
+    def recognises(self, file: InputFile) -> bool: ...
+
+    def read(self, file: InputFile) -> Iterator[Record]: ...
+
+
+def is_gzipped(path: Path) -> bool:
     with path.open("rb") as file:
-        is_gzipped = file.read(2) == b"\x1f\x8b"
-    return cast(IO[bytes], gzip.open(path)) if is_gzipped else path.open("rb")
+        return file.read(2) == b"\x1f\x8b"
+
+
+def open_bytes(path: Path) -> IO[bytes]:
+    return cast(IO[bytes], gzip.open(path)) if is_gzipped(path) else path.open("rb")
+
+
+def head_of(path: Path) -> bytes:
+    """The first bytes, even of a gzip file that is cut short."""
+    head = b""
+    with cast(io.BufferedIOBase, open_bytes(path)) as file, suppress(EOFError):
+        while more := file.read1(HEAD - len(head)):
+            head += more
+    return head
 
 
 def open_text(path: Path, encoding: str | None) -> IO[str]:

@@ -8,6 +8,8 @@ from typing import IO, Any
 from protestwire.readers.base import LONGEST_RECORD, Rejected, Row, UnreadableFileError
 from protestwire.readers.columns import Columns
 
+NO_TEXT_IN_PAGE = "no article text found in the page"
+
 # Cookie lifetimes, old photographs, later edits and teasers for other stories have dates too.
 _MISLEADS_ABOUT_DATE = (
     "//script[not(contains(@type, 'ld+json') or contains(., 'datePublished'))]"
@@ -30,7 +32,7 @@ def read_page(file: IO[bytes], columns: Columns) -> Iterator[Row | Rejected]:
     if found := extract_page(markup):
         yield Row(1, {getattr(columns, field)[0]: value for field, value in found.items()})
     else:
-        yield Rejected(1, "no article text found in the page", markup.decode(errors="replace"))
+        yield Rejected(1, NO_TEXT_IN_PAGE, markup.decode(errors="replace"))
 
 
 def extract_page(markup: str | bytes) -> dict[str, Any]:

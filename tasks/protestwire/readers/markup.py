@@ -1,0 +1,47 @@
+"""XML, read so that no entity is expanded and nothing that a file names is fetched."""
+
+import re
+from collections.abc import Collection, Iterator
+from html.entities import html5
+from typing import Any
+
+from lxml import etree
+
+from protestwire.errors import first_line
+from protestwire.readers.base import UnreadableFileError
+from protestwire.readers.opening import InputFile
+
+Element = Any
+
+INERT = {"resolve_entities": False, "load_dtd": False, "no_network": True}
+
+_COMMENT = re.compile(r"<!--.*?-->", re.DOTALL)
+_OPENING_TAG = re.compile(r"<(?:[\w.-]+:)?([A-Za-z_][\w.-]*)[\s>/]")
+
+
+def root_name(file: InputFile) -> str | None:
+    """The first element's name, without its prefix. None unless the file starts as markup."""
+    if not file.head_text.startswith("<"):
+        return None
+    tag = _OPENING_TAG.search(_COMMENT.sub("", file.head_text))
+    return tag and tag[1]
+
+
+def elements(file: InputFile, names: Collection[str]) -> Iterator[Element]:
+    """Elements of these names, in any namespace. Each is emptied once the next is asked for."""
+    tags = [f"{{*}}{name}" for name in names]
+    with file.open_bytes() as markup:
+        try:
+            for _, element in etree.iterparse(markup, tag=tags, remove_comments=True, **INERT):
+                yield element
+                element.clear(keep_tail=True)
+        except etree.XMLSyntaxError as error:
+            raise UnreadableFileError(f"it is not valid XML: {first_line(error)}") from error
+
+
+def text_of(element: Element | None) -> str:
+    """An element's text on one line. Of entities, only HTML's characters are decoded."""
+    if element is None:
+        return ""
+    text = "".join(element.itertext())
+    return " ".join(re.sub(r"&(\w+;)", lambda name: html5.get(name[1], name[0]), text).split())

@@ -1,0 +1,5 @@
+"""News agencies' markup, and feeds."""
+
+from protestwire.readers.opening import Format
+
+FORMATS: tuple[Format, ...] = ()
