@@ -14,6 +14,8 @@ from protestwire.readers.opening import InputFile
 Element = Any
 
 INERT = {"resolve_entities": False, "load_dtd": False, "no_network": True}
+# libxml2's own limit.
+DEEPEST_NESTING = 256
 
 _COMMENT = re.compile(r"<!--.*?-->", re.DOTALL)
 _OPENING_TAG = re.compile(r"<(?:[\w.-]+:)?([A-Za-z_][\w.-]*)[\s>/]")
@@ -36,7 +38,15 @@ def elements(file: InputFile, names: Collection[str]) -> Iterator[Element]:
                 yield element
                 element.clear(keep_tail=True)
         except etree.XMLSyntaxError as error:
-            raise UnreadableFileError(f"it is not valid XML: {first_line(error)}") from error
+            raise UnreadableFileError(f"it {syntax_fault(error)}") from error
+
+
+def syntax_fault(error: Exception) -> str:
+    if "Excessive depth" in str(error):
+        return f"has elements nested more than {DEEPEST_NESTING} deep"
+    if "XML_PARSE_HUGE" in str(error):
+        return "has a text or a tag of more than 10,000,000 bytes"
+    return f"is not valid XML: {first_line(error)}"
 
 
 def text_of(element: Element | None) -> str:

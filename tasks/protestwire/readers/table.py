@@ -25,16 +25,20 @@ csv.field_size_limit(LONGEST_RECORD + 1)
 class Header:
     line: int
     names: list[str]
-    separator: str
-    has_spaces: bool
     filled: int
     known: int
     has_text: bool
+    separator: str = NO_SEPARATOR
+    has_spaces: bool = False
 
 
 def find_header(lines: list[Line], columns: Columns) -> Header | None:
+    filled = [line for line in lines if line[1].strip(SEPARATORS + ' "\n')]
+    return choose_header([_as_header(line, columns) for line in filled])
+
+
+def choose_header(readings: list[Header]) -> Header | None:
     """The first line that names a text column. If none does, the likeliest, for the message."""
-    readings = [_as_header(line, columns) for line in lines if line[1].strip(SEPARATORS + ' "\n')]
     for header, following in zip(readings, [*readings[1:], None], strict=False):
         # A title that happens to be "Article".
         is_title = header.filled == 1 and following and following.has_text and following.known > 1
@@ -43,21 +47,27 @@ def find_header(lines: list[Line], columns: Columns) -> Header | None:
     return max(readings, key=lambda header: header.known, default=None)
 
 
+def header_of(line: int, names: list[str], columns: Columns) -> Header:
+    normalised = [normalise(name) for name in names]
+    return Header(
+        line=line,
+        names=names,
+        filled=sum(map(bool, normalised)),
+        known=sum(name in columns.known for name in normalised),
+        has_text=not set(normalised).isdisjoint(columns.text + columns.html),
+    )
+
+
 def _as_header(numbered: Line, columns: Columns) -> Header:
     number, line = numbered
     readings = []
     for separator in SEPARATORS:
         names = next(csv.reader([line[:100_000]], delimiter=separator, skipinitialspace=True))
-        normalised = [normalise(name) for name in names]
         readings.append(
-            Header(
-                line=number,
-                names=names,
+            replace(
+                header_of(number, names, columns),
                 separator=separator if len(names) > 1 else NO_SEPARATOR,
                 has_spaces=line.count(separator + " ") == line.count(separator) > 0,
-                filled=sum(map(bool, normalised)),
-                known=sum(name in columns.known for name in normalised),
-                has_text=not set(normalised).isdisjoint(columns.text + columns.html),
             )
         )
     return max(readings, key=lambda header: (header.has_text, header.known, len(header.names)))
@@ -69,7 +79,7 @@ def read_table(file: IO[str], columns: Columns) -> Iterator[Row | Rejected]:
     header = find_header(top, columns)
     if header is None:
         return
-    _check_names(header, columns)
+    check_names(header, columns)
     lines.put_back(top[header.line :])
 
     while (cells := _next_cells(lines, header)) is not None or lines.taken:
@@ -158,7 +168,7 @@ def _fits(cells: list[str], header: Header) -> bool:
     return not "".join(unnamed + unfilled).strip()
 
 
-def _check_names(header: Header, columns: Columns) -> None:
+def check_names(header: Header, columns: Columns) -> None:
     if not header.has_text:
         raise columns.no_text_error(header.names)
     for name in header.names:

@@ -1,12 +1,87 @@
-from collections.abc import Iterator
+"""Excel workbooks. A sheet is read as its CSV export would be."""
 
-from protestwire.readers.base import Record
+from collections.abc import Iterator
+from contextlib import closing
+from dataclasses import replace
+from itertools import islice
+from typing import Any
+
+from protestwire.readers.base import Notice, Record, Row
+from protestwire.readers.columns import Columns, list_names
 from protestwire.readers.opening import InputFile
+from protestwire.readers.sheets import ERROR_CELL, open_sheets, rows_of
+from protestwire.readers.table import (
+    LINES_ABOVE_HEADER,
+    Header,
+    check_names,
+    choose_header,
+    header_of,
+)
+
+LONGEST_EXCEL_CELL = 32_767
 
 
 def recognises(file: InputFile) -> bool:
-    return False
+    return "xl/workbook.xml" in file.zip_names
 
 
 def read(file: InputFile) -> Iterator[Record]:
-    raise NotImplementedError
+    with open_sheets(file) as sheets:
+        headers = {sheet: found for sheet in sheets if (found := _header(sheet, file.columns))}
+        if not headers:
+            return
+        chosen = _sheets_of_news(headers)
+        if not chosen:
+            likeliest = max(headers.values(), key=lambda header: header.known)
+            raise file.columns.no_text_error(likeliest.names)
+        if others := list_names(sheet.title for sheet in headers if sheet not in chosen):
+            yield Notice(f"sheets that are hidden or hold no table of texts are not read: {others}")
+        last = cut = 0
+        for sheet in chosen:
+            if offset := last:
+                yield Notice(f"in sheet {sheet.title}, a record's number is its row plus {offset}")
+            check_names(headers[sheet], file.columns)
+            for row in _rows(sheet, headers[sheet]):
+                last = row.record + offset
+                cut += any(len(cell) == LONGEST_EXCEL_CELL for cell in row.fields.values())
+                yield replace(row, record=last)
+        if cut:
+            yield Notice(
+                f"{cut} of its rows have a cell of {LONGEST_EXCEL_CELL:,} characters, "
+                "where Excel cuts text off: load the file that the workbook was made from"
+            )
+
+
+def _header(sheet: Any, columns: Columns) -> Header | None:
+    with closing(rows_of(sheet)) as rows:
+        top = islice(rows, LINES_ABOVE_HEADER)
+        return choose_header([header_of(number, cells, columns) for number, cells in top])
+
+
+def _sheets_of_news(headers: dict[Any, Header]) -> list[Any]:
+    sheets = [sheet for sheet, header in headers.items() if header.has_text]
+    sheets = [sheet for sheet in sheets if sheet.sheet_state == "visible"] or sheets
+    # A codebook has the word "text" too, alone and further down.
+    return [
+        sheet for sheet in sheets if headers[sheet].known > 1 or headers[sheet].line == 1
+    ] or sheets
+
+
+def _rows(sheet: Any, header: Header) -> Iterator[Row]:
+    names = header.names
+    for number, cells in rows_of(sheet):
+        if number <= header.line:
+            continue
+        if sorted(filter(None, cells)) == sorted(filter(None, names)):
+            # Tables pasted under one another repeat the header, perhaps in another order.
+            names = cells
+            continue
+        cells += [""] * (len(names) - len(cells))
+        # Cells outside the named columns are kept for the record of a rejected row.
+        labels = [*names, *[""] * (len(cells) - len(names))]
+        fields = {
+            label or f"column {place}": "" if cell == ERROR_CELL else cell
+            for place, (label, cell) in enumerate(zip(labels, cells, strict=True), 1)
+            if label or cell
+        }
+        yield Row(number, fields)
