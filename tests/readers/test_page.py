@@ -99,7 +99,7 @@ def test_the_headline_and_teasers_are_not_text(tmp_path):
 @pytest.mark.parametrize(
     "paragraph",
     [
-        '<a href="/1">The harbour pilots joined the strike on Tuesday, after a ballot of all their members.</a>',
+        '<a href="/1">The harbour pilots joined the strike on Tuesday after a ballot.</a>',
         'Also out: <i>the</i> <a href="/">pilots</a>',
     ],
 )
