@@ -12,6 +12,7 @@ WRAPPED = TEXT.replace("on Monday", "on\nMonday")
     [
         (TEXT, None, None, None),
         (WRAPPED, None, None, None),
+        (TEXT.replace("port", "port\x00"), None, None, None),
         (
             f"\ufeff\nDockers strike\n\n{WRAPPED}\n".replace("\n", "\r\n"),
             "Dockers strike",

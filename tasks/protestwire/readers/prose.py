@@ -8,6 +8,9 @@ _CONTROL = re.compile(r"[\x00-\x08\x0e-\x19\x1c-\x1f]")
 _NOTES = re.compile(
     r"^```|^#{1,3} .*\n(?:.*\n){0,50}?#{1,3} |^\W*(?:README|MIT License|Apache License|GNU \w+ \w+)"
     r"|Permission is hereby granted|Redistribution and use in source|Licensed under the"
+    r"|This product includes software|This (?:software|program) is (?:free|made)"
+    r"|(?:Public|Foundation|ISC|BSD) Licen[cs]e\b|^\W*LICENSE$|TERMS AND CONDITIONS"
+    r"|^Metadata-Version|\bpip install\b"
     r"|\A.{0,200}\bThis (?:folder|directory|repository|data ?set|corpus) (?:contains|holds|has)\b",
     re.MULTILINE,
 )
@@ -34,7 +37,8 @@ _FEWEST_WORDS = 3
 
 def is_something_else(text: str) -> bool:
     """Another format, or notes about a project, whatever prose they hold."""
-    return bool(_OTHER_FORMAT.match(text) or _CONTROL.search(text) or _NOTES.search(text[:3000]))
+    is_binary = len(_CONTROL.findall(text)) > 1 + len(text) // 500
+    return is_binary or bool(_OTHER_FORMAT.match(text) or _NOTES.search(text[:3000]))
 
 
 def is_prose(text: str) -> bool:
