@@ -1,92 +1,50 @@
 """Reads new files, finds their protest-event sentences and loads them into PostgreSQL.
 
-Every run takes whatever the ledger of files lacks, whatever its date. So scheduled, manual and
-catch-up runs do the same work, and none does it twice.
+Scheduled and manual runs take whatever the ledger of files lacks, whatever its date. A run made by
+`airflow backfill create` passes over files whose path names another day than its own.
 """
 
 import os
-from dataclasses import fields
 from datetime import UTC, datetime, timedelta
-from typing import Any
 
-from airflow.sdk import (
-    Asset,
-    CronDataIntervalTimetable,
-    ExceptionRetryPolicy,
-    Param,
-    RetryAction,
-    RetryRule,
-    dag,
-    task,
-    task_group,
-)
+from airflow.sdk import CronDataIntervalTimetable, Param, dag
 
-from protestwire.errors import ProtestwireError, TransientError
-from protestwire.readers.base import ReadOptions
+from protestwire.launcher import wiring
+from protestwire.readers.periods import Period
 from protestwire.stages import scheduled
 
-EVENT_SENTENCES = Asset(name="event_sentences", uri="protestwire://event_sentences")
-RETRY_UNLESS_HOPELESS = ExceptionRetryPolicy(
-    [RetryRule(TransientError, RetryAction.RETRY), RetryRule(ProtestwireError, RetryAction.FAIL)]
-)
+
+def begin(run_name: str, context: wiring.Context) -> list[list[int]]:
+    days = None
+    if context["dag_run"].run_type == "backfill":
+        days = Period.of_interval(context["data_interval_start"], context["data_interval_end"])
+    return scheduled.begin(run_name, context["params"], days)
 
 
 @dag(
     schedule=CronDataIntervalTimetable(
         os.environ.get("PROTESTWIRE_SCHEDULE") or "0 2 * * *", "UTC"
     ),
-    start_date=datetime(2000, 1, 1, tzinfo=UTC),
+    start_date=datetime(1800, 1, 1, tzinfo=UTC),
     catchup=False,
     max_active_runs=1,
     is_paused_upon_creation=False,
     doc_md=__doc__,
     tags=["protestwire"],
     default_args={
-        "retries": 3,
-        "retry_delay": timedelta(seconds=15),
-        "retry_exponential_backoff": 3.0,
-        "retry_policy": RETRY_UNLESS_HOPELESS,
+        **wiring.RETRYING,
         "execution_timeout": timedelta(hours=2),
+        "priority_weight": 100,
+        "weight_rule": "upstream",
     },
     params={
         "paths": Param(None, type=["null", "array"], description="Default: the inbox."),
-        "model": Param(None, type=["null", "string"]),
-        **{option.name: Param(None, type=["null", "string"]) for option in fields(ReadOptions)},
+        "model": wiring.optional_text(),
+        **wiring.reading_params(),
     },
 )
 def nightly_events() -> None:
-    @task
-    def discover(**context: Any) -> list[list[int]]:
-        return scheduled.begin(context["run_id"], context["params"])
-
-    @task
-    def ingest(files: list[int], **context: Any) -> None:
-        scheduled.ingest(context["run_id"], files)
-
-    # Also when there was nothing to ingest: an earlier run may have left a backlog.
-    @task(trigger_rule="none_failed")
-    def plan(**context: Any) -> list[scheduled.Shards]:
-        return scheduled.plan(context["run_id"])
-
-    @task
-    def process(stage: str, shards: scheduled.Shards, **context: Any) -> None:
-        scheduled.process(context["run_id"], stage, shards)
-
-    @task_group(prefix_group_id=False)
-    def shard(shards: scheduled.Shards) -> None:
-        split = process.override(task_id="split")
-        classify = process.override(task_id="classify", queue="gpu", pool="gpu")
-        load = process.override(task_id="load", outlets=[EVENT_SENTENCES])
-        split("split", shards) >> classify("classify", shards) >> load("load", shards)
-
-    # The last task decides the run's state, from what is in the database.
-    @task(trigger_rule="all_done")
-    def finish(**context: Any) -> dict[str, int]:
-        return scheduled.finish(context["run_id"])
-
-    planned = plan()
-    ingest.expand(files=discover()) >> planned
-    shard.expand(shards=planned) >> finish()
+    wiring.wire(begin, classify_pool="gpu")
 
 
 nightly_events()

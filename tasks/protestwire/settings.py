@@ -36,6 +36,11 @@ def database_url() -> str | None:
     return os.environ.get("PROTESTWIRE_DATABASE_URL") or None
 
 
+def airflow_url() -> str | None:
+    """An Airflow that protestwire did not start itself, such as a cluster's."""
+    return os.environ.get("PROTESTWIRE_AIRFLOW_URL") or None
+
+
 def model_name() -> str:
     return os.environ.get("PROTESTWIRE_MODEL") or DEFAULT_MODEL
 

@@ -7,7 +7,7 @@ import sys
 
 import click
 
-from protestwire.cli import airflow, database, models, pipeline
+from protestwire.cli import airflow, backfill, database, models, pipeline
 from protestwire.cli.output import printable
 from protestwire.errors import ProtestwireError
 
@@ -22,7 +22,10 @@ for command in (
     airflow.demo,
     airflow.up,
     airflow.airflow_command,
+    backfill.backfill,
     pipeline.run,
+    pipeline.retry,
+    pipeline.reclassify,
     database.sql,
     database.status,
     database.database_command,

@@ -5,7 +5,6 @@ import subprocess
 import sys
 import time
 from contextlib import suppress
-from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import click
@@ -17,6 +16,7 @@ from protestwire.errors import ProtestwireError
 
 if TYPE_CHECKING:
     from protestwire.launcher.services import Airflow
+    from protestwire.store.database import Database
 
 log = logging.getLogger(__name__)
 
@@ -24,26 +24,26 @@ SECONDS_BETWEEN_INBOX_LOOKS = 5
 
 
 @click.command()
-@click.argument("path", required=False, type=click.Path(path_type=Path))
+@click.argument("path", required=False)
 @options.reading
 @options.model
-def demo(path: Path | None, model_name: str | None, **reading: Any) -> None:
+def demo(path: str | None, model_name: str | None, **reading: Any) -> None:
     """Run the nightly DAG once under Airflow, and show what it found.
 
-    PATH is a file or folder of news. Without it, fictional sample articles are used.
+    PATH is a file, folder or fsspec URL of news. Without it, fictional sample articles are used.
     """
     from protestwire.cli.summary import fail_if_unfinished, print_findings, print_run
     from protestwire.launcher.environment import airflow_home
     from protestwire.launcher.services import for_one_run
-    from protestwire.models.catalogue import find_model
-    from protestwire.readers.finding import require_existing
+    from protestwire.models.catalogue import portable_name
+    from protestwire.readers.finding import locate
     from protestwire.store import runs
     from protestwire.store.database import open_database
     from protestwire.text.sentences import spacy_model_folder
 
     conf = {
-        "paths": [str(found) for found in require_existing([path or settings.sample_news()])],
-        "model": str(find_model(model_name or settings.model_name())),
+        "paths": [str(found) for found in locate([path or settings.sample_news()])],
+        "model": portable_name(model_name or settings.model_name()),
         **reading,
     }
     with open_database() as database:
@@ -58,10 +58,7 @@ def demo(path: Path | None, model_name: str | None, **reading: Any) -> None:
             try:
                 state = _follow(airflow, run_name)
             except KeyboardInterrupt:
-                # Or it would resume, unasked, the next time Airflow starts.
-                airflow.api.abandon(run_name)
-                with suppress(ProtestwireError), database.transaction() as cursor:
-                    runs.close(cursor, runs.latest_named(cursor, run_name), "Stopped by the user.")
+                abandon(database, airflow, run_name, run_name)
                 raise
         say(f"\nAirflow:  nightly_events, run {run_name}: {state}")
         if state != "success":
@@ -74,6 +71,16 @@ def demo(path: Path | None, model_name: str | None, **reading: Any) -> None:
     fail_if_unfinished(summary)
     if state != "success":
         raise ProtestwireError("The DAG run failed. See its logs, above.")
+
+
+def abandon(database: "Database", airflow: "Airflow", run_id: str, run_name: str) -> None:
+    """Or the run would resume, unasked, the next time Airflow starts."""
+    from protestwire.store import runs
+
+    airflow.api.abandon(run_id)
+    with database.transaction() as cursor:
+        if run := runs.find_latest(cursor, run_name):
+            runs.close(cursor, run, "Stopped by the user.")
 
 
 def _follow(airflow: "Airflow", run_name: str) -> str:

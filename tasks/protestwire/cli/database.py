@@ -39,9 +39,9 @@ def sql(query: str, as_csv: bool, verbatim: bool, write: bool) -> None:
 
 @click.command()
 def status() -> None:
-    """Show counts, rejects, the backlog and recent runs."""
-    from protestwire.cli.summary import print_rejects, print_totals
-    from protestwire.store import reports
+    """Show counts, gaps, rejects, the backlog and recent runs."""
+    from protestwire.cli import summary
+    from protestwire.store import progress, reports
     from protestwire.store.database import open_database
 
     with open_database() as database, database.transaction() as cursor:
@@ -49,12 +49,19 @@ def status() -> None:
         place = f"{server.dbname} at {server.host}" if settings.database_url() else "embedded"
         say(f"Home:     {settings.home()}")
         say(f"Database: {place}")
-        totals = print_totals(cursor)
-        say(f"Undated:  {count(totals.undated, 'article')}")
+        totals = summary.print_totals(cursor)
+        summary.print_coverage(cursor, totals)
         say(f"Rejected: {count(totals.rejected, 'record')}")
-        print_rejects(cursor)
+        summary.print_rejects(cursor)
+        summary.print_warnings(cursor)
         waiting = [f"{count(n, 'article')} to {stage}" for stage, n in reports.backlog(cursor)]
-        say(f"Backlog:  {', '.join(waiting) + '; any run takes them up' if waiting else 'empty'}")
+        if waiting:
+            say(f"Backlog:  {', '.join(waiting)}; any run takes them up")
+        elif not reports.backfill_backlog(cursor):
+            say("Backlog:  empty")
+        summary.print_unfinished(cursor)
+        if backfill := progress.running_backfill(cursor):
+            say(f"Backfill: {progress.of_run(cursor, backfill)}")
         runs = reports.recent_runs(cursor, RUNS_LISTED)
     say()
     if runs:

@@ -2,6 +2,7 @@
 
 import io
 from collections.abc import Callable
+from datetime import date
 from typing import Any, TypeVar
 
 import click
@@ -28,6 +29,22 @@ model = click.option(
     metavar="NAME",
     help="A trained model's name or folder.  [default: PROTESTWIRE_MODEL, else the shipped one]",
 )
+
+
+def _check_day(context: click.Context, option: click.Parameter, day: str | None) -> date | None:
+    try:
+        return None if day is None else date.fromisoformat(day)
+    except ValueError:
+        raise click.BadParameter(f"{day} is not a day. Write it as 2021-04-25.") from None
+
+
+def days(command: Command) -> Command:
+    for flag, name, side in (("--to", "last", "before"), ("--from", "first", "after")):
+        limit = f"Only articles published on or {side} this day."
+        option = click.option(flag, name, metavar="YYYY-MM-DD", callback=_check_day, help=limit)
+        command = option(command)
+    return command
+
 
 _READING = [
     *(

@@ -7,6 +7,9 @@ from protestwire.store.database import Cursor
 from protestwire.store.runs import Run, Summary
 
 FILES_LISTED = 10
+LANGUAGES_LISTED = 8
+SOURCES_LISTED = 5
+NO_SOURCE = "no source"
 EVENTS_SHOWN = 8
 WIDTH = 110
 
@@ -20,12 +23,15 @@ def print_run(cursor: Cursor, run: Run, summary: Summary) -> None:
     say(
         f"Records:  {counts.records:,} = {counts.added:,} new + {counts.updated:,} updated + "
         f"{counts.repeated:,} already stored + {counts.rejected:,} rejected"
+        + (f" + {counts.outside:,} undated or outside the days" if counts.outside else "")
     )
     if counts.rejected:
         print_rejects(cursor, run)
+    print_warnings(cursor, run)
     if counts.undated:
         say(f"Undated:  {counts.undated:,} of the new and updated articles")
     print_totals(cursor)
+    print_unfinished(cursor)
 
 
 def fail_if_unfinished(summary: Summary) -> None:
@@ -36,6 +42,12 @@ def fail_if_unfinished(summary: Summary) -> None:
 def print_totals(cursor: Cursor) -> reports.Totals:
     totals = reports.totals(cursor)
     say(f"Stored:   {count(totals.articles, 'article')}, {count(totals.sentences, 'sentence')}")
+    if totals.reprints:
+        say(f"Reprints: {totals.reprints:,} of them, marked in articles.duplicate_of")
+    if languages := reports.unclassified_languages(cursor):
+        listed = ", ".join(f"{number:,} {code}" for code, number in languages[:LANGUAGES_LISTED])
+        total = count(sum(number for _, number in languages), "article")
+        say(f"Language: {total} not classified, as the model does not know theirs ({listed})")
     say(
         f"Found:    {count(totals.event_sentences, 'event sentence')} "
         f"in {count(totals.event_articles, 'article')}"
@@ -54,6 +66,35 @@ def print_rejects(cursor: Cursor, run: Run | None = None) -> None:
     for file, number, record, reason in reports.rejects_by_file(cursor, FILES_LISTED, run):
         others = f" (and {number - 1:,} more in rejected_records)" if number > 1 else ""
         say(f"          {file}{f', record {record}' if record else ''}: {reason}{others}")
+
+
+def print_warnings(cursor: Cursor, run: Run | None = None) -> None:
+    warnings = reports.warnings(cursor, FILES_LISTED, run)
+    for file, warning, _ in warnings:
+        say(f"Warning:  {file}: {warning}")
+    if warnings and (more := warnings[0][-1] - len(warnings)):
+        say(f"          and {more:,} more in files.warning")
+
+
+def print_unfinished(cursor: Cursor) -> None:
+    """What keeps the counts from being complete, or comparable."""
+    if failed := reports.set_aside(cursor):
+        say(f"Warning:  a stage fails on {count(failed, 'article')}; see rejected_records")
+    for model, waiting in reports.backfill_backlog(cursor):
+        say(f"Waiting:  {count(waiting, 'article')} for `backfill` or `reclassify` with {model}")
+    if len(models := reports.models(cursor)) > 1:
+        listed = ", ".join(f"{number:,} by {model}" for model, number in models)
+        say(f"Models:   {listed}; `reclassify` switches all articles to one")
+
+
+def print_coverage(cursor: Cursor, totals: reports.Totals) -> None:
+    sources = reports.undated_by_source(cursor, SOURCES_LISTED)
+    listed = ", ".join(f"{number:,} of {source or NO_SOURCE}" for source, number in sources)
+    say(f"Undated:  {count(totals.undated, 'article')}" + (f" ({listed})" if listed else ""))
+    gaps = reports.gaps(cursor, SOURCES_LISTED)
+    say(f"Gaps:     {f'{gaps[0][-1]:,}, listed in coverage_gaps' if gaps else 'none'}")
+    for source, first, last, days, _ in gaps:
+        say(f"          {source or NO_SOURCE}: no articles from {first} to {last} ({days:,} days)")
 
 
 def print_findings(cursor: Cursor) -> None:

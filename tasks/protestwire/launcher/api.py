@@ -1,58 +1,65 @@
 """The few calls of Airflow's REST API that the commands need."""
 
+import os
 from datetime import UTC, datetime
 from typing import Any
 from urllib.parse import quote
 
 import httpx
 
+from protestwire import settings
 from protestwire.errors import ProtestwireError, TransientError, first_line
 from protestwire.launcher.environment import USER, airflow_home, password
+from protestwire.launcher.names import NIGHTLY, POOLS
 
-DAG = "/api/v2/dags/nightly_events"
-GPU_POOL = {"name": "gpu", "slots": 1, "description": "Tasks that hold a model. One slot a GPU."}
+DAG = f"/api/v2/dags/{NIGHTLY}"
 
 
 class Api:
-    def __init__(self, address: str) -> None:
+    def __init__(self, address: str, dag_id: str = NIGHTLY) -> None:
         self.address = address
+        self.dag = f"/api/v2/dags/{dag_id}"
         self._client = httpx.Client(base_url=address, timeout=120, trust_env=False)
 
     def has_parsed_dag_since(self, moment: datetime) -> bool:
         try:
-            parsed = self.call("GET", DAG, allow=404).get("last_parsed_time")
+            parsed = self.call("GET", self.dag, allow=404).get("last_parsed_time")
         except TransientError:
             return False
         return parsed is not None and datetime.fromisoformat(parsed) >= moment
 
     def make_runnable(self) -> None:
-        if "slots" not in self.call("GET", f"/api/v2/pools/{GPU_POOL['name']}", allow=404):
-            self.call("POST", "/api/v2/pools", GPU_POOL, allow=409)
-        self.call("PATCH", f"{DAG}?update_mask=is_paused", {"is_paused": False})
+        for name, (slots, description) in POOLS.items():
+            if "slots" not in self.call("GET", f"/api/v2/pools/{name}", allow=404):
+                pool = {"name": name, "slots": slots, "description": description}
+                self.call("POST", "/api/v2/pools", pool, allow=409)
+        self.call("PATCH", f"{self.dag}?update_mask=is_paused", {"is_paused": False})
 
     def trigger(self, prefix: str, conf: dict[str, Any]) -> str:
         run_id = f"{prefix}__{datetime.now(UTC):%Y-%m-%dT%H:%M:%S.%f}"
         self.call(
-            "POST", f"{DAG}/dagRuns", {"dag_run_id": run_id, "logical_date": None, "conf": conf}
+            "POST",
+            f"{self.dag}/dagRuns",
+            {"dag_run_id": run_id, "logical_date": None, "conf": conf},
         )
         return run_id
 
     def has_queued_inbox_run(self) -> bool:
-        queued = self.call("GET", f"{DAG}/dagRuns?state=queued")["dag_runs"]
+        queued = self.call("GET", f"{self.dag}/dagRuns?state=queued")["dag_runs"]
         return any(not (run["conf"] or {}).get("paths") for run in queued)
 
     def run_state(self, run_id: str) -> str:
-        return str(self.call("GET", f"{DAG}/dagRuns/{quote(run_id)}")["state"])
+        return str(self.call("GET", f"{self.dag}/dagRuns/{quote(run_id)}")["state"])
 
     def active_tasks(self, run_id: str) -> list[tuple[str, str]]:
         """Id and state of the tasks that are running or about to be tried again."""
-        path = f"{DAG}/dagRuns/{quote(run_id)}/taskInstances?state=running&state=up_for_retry"
+        path = f"{self.dag}/dagRuns/{quote(run_id)}/taskInstances?state=running&state=up_for_retry"
         return [
             (task["task_id"], task["state"]) for task in self.call("GET", path)["task_instances"]
         ]
 
     def abandon(self, run_id: str) -> None:
-        self.call("PATCH", f"{DAG}/dagRuns/{quote(run_id)}", {"state": "failed"})
+        self.call("PATCH", f"{self.dag}/dagRuns/{quote(run_id)}", {"state": "failed"})
 
     def call(self, method: str, path: str, body: object = None, *, allow: int = 0) -> Any:
         try:
@@ -72,6 +79,8 @@ class Api:
         return response.json()
 
     def _log_in(self) -> None:
-        response = self._client.post("/auth/token", json={"username": USER, "password": password()})
+        is_elsewhere = self.address == settings.airflow_url()
+        secret = os.environ.get("PROTESTWIRE_AIRFLOW_PASSWORD") if is_elsewhere else password()
+        response = self._client.post("/auth/token", json={"username": USER, "password": secret})
         if response.is_success:
             self._client.headers["Authorization"] = f"Bearer {response.json()['access_token']}"

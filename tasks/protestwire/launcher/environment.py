@@ -12,6 +12,7 @@ from urllib.parse import quote, urlencode
 
 from protestwire import locks, settings
 from protestwire.errors import ProtestwireError
+from protestwire.launcher.names import SLOTS_FOR_BACKFILL, SLOTS_KEPT_FREE
 from protestwire.store import airflow_schema
 from protestwire.store.database import Database
 
@@ -23,7 +24,7 @@ USER = "admin"
 
 # The user's own AIRFLOW__ variables win over these.
 TUNING = {
-    "AIRFLOW__CORE__PARALLELISM": str(min(max(os.cpu_count() or 2, 2), 8)),
+    "AIRFLOW__CORE__PARALLELISM": str(SLOTS_FOR_BACKFILL + 1 + SLOTS_KEPT_FREE),
     "AIRFLOW__SCHEDULER__SCHEDULER_IDLE_SLEEP_TIME": "0.5",
     # So that tasks cut off by a crash are retried within a minute or two.
     "AIRFLOW__SCHEDULER__ORPHANED_TASKS_CHECK_INTERVAL": "15",

@@ -12,11 +12,12 @@ from datetime import UTC, datetime
 from pathlib import Path
 from typing import IO
 
-from protestwire import locks
+from protestwire import locks, settings
 from protestwire.errors import ProtestwireError
 from protestwire.launcher import environment, tether
 from protestwire.launcher.api import Api
 from protestwire.launcher.environment import AIRFLOW, HOST, airflow_home
+from protestwire.launcher.names import BACKFILL, NIGHTLY
 from protestwire.store.database import Database
 
 log = logging.getLogger(__name__)
@@ -52,17 +53,24 @@ def serving(database: Database, port: int) -> Iterator[Airflow]:
 
 
 @contextmanager
-def for_one_run(database: Database) -> Iterator[Airflow]:
+def for_one_run(database: Database, dag_id: str = NIGHTLY) -> Iterator[Airflow]:
     """The Airflow that is up, or else one that starts no run by itself."""
+    if elsewhere := settings.airflow_url():
+        yield _borrow(elsewhere, dag_id)
+        return
     with _turn() as (lock, borrowed):
         if borrowed:
-            log.info("Using the Airflow at %s", borrowed)
-            airflow = Airflow(Api(borrowed))
-            airflow.api.make_runnable()
-            yield airflow
+            yield _borrow(borrowed, dag_id)
         else:
-            with _started(database, lock, 0, follow_schedule=False) as airflow:
+            with _started(database, lock, 0, follow_schedule=False, dag_id=dag_id) as airflow:
                 yield airflow
+
+
+def _borrow(address: str, dag_id: str) -> Airflow:
+    log.info("Using the Airflow at %s", address)
+    airflow = Airflow(Api(address, dag_id))
+    airflow.api.make_runnable()
+    return airflow
 
 
 @contextmanager
@@ -75,7 +83,10 @@ def _turn() -> Iterator[tuple[IO[str], str | None]]:
                 yield lock, address
                 return
             if not has_waited:
-                log.info("Waiting for another command's Airflow in this home")
+                log.info(
+                    "Waiting for another command's Airflow in this home. If that is a backfill, "
+                    "stop it with Ctrl-C and repeat it once `up` is running: nothing is lost."
+                )
                 has_waited = True
             time.sleep(0.5)
         _address_file().unlink(missing_ok=True)
@@ -91,14 +102,14 @@ def _served_address() -> str | None:
 
 @contextmanager
 def _started(
-    database: Database, lock: IO[str], port: int, *, follow_schedule: bool
+    database: Database, lock: IO[str], port: int, *, follow_schedule: bool, dag_id: str = NIGHTLY
 ) -> Iterator[Airflow]:
     port = _free_port(port)
     environment.prepare(database)
     variables = environment.variables(database, port, follow_schedule=follow_schedule)
     log.info("Starting Airflow")
     started_at = datetime.now(UTC)
-    airflow = Airflow(Api(f"http://{HOST}:{port}"))
+    airflow = Airflow(Api(f"http://{HOST}:{port}", dag_id))
     with ExitStack() as stack:
         for arguments in COMPONENTS:
             airflow.processes[arguments[0]] = stack.enter_context(
@@ -113,7 +124,8 @@ def _started(
                 )
             )
         stack.callback(_stop, airflow)
-        while not airflow.api.has_parsed_dag_since(started_at):
+        dags = [Api(airflow.api.address, name) for name in (NIGHTLY, BACKFILL)]
+        while not all(dag.has_parsed_dag_since(started_at) for dag in dags):
             airflow.check()
             if (datetime.now(UTC) - started_at).total_seconds() > SECONDS_TO_START:
                 raise ProtestwireError(f"Airflow did not get ready. See {airflow_home()}/logs.")

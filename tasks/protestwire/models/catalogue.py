@@ -31,3 +31,10 @@ def folder_for_new_model(name: str) -> Path:
     if name == settings.DEFAULT_MODEL or folder.exists():
         raise ProtestwireError(f"The name {name} is taken. Choose another with --name.")
     return folder
+
+
+def portable_name(name: str) -> str:
+    """A name for the same model that does not depend on the working folder."""
+    folder = find_model(name)
+    is_known_by_name = folder == SHIPPED or folder.parent == settings.home() / "models"
+    return name if is_known_by_name and "/" not in name else str(folder)

@@ -34,6 +34,11 @@ class Manifest:
         """What predictions record. Other weights give another version, whatever the name."""
         return f"{self.name}-{self.checksum[:8]}"
 
+    @property
+    def languages(self) -> list[str] | None:
+        """Those that it learnt from. A model that names none is given every language."""
+        return self.training.get("languages") or None
+
 
 def read_manifest(folder: Path) -> Manifest:
     try:

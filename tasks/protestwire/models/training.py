@@ -4,6 +4,7 @@ import hashlib
 import logging
 import math
 import random
+from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import asdict
 from pathlib import Path
@@ -25,10 +26,13 @@ from protestwire.models.network import (
 )
 from protestwire.models.recipe import Recipe
 from protestwire.models.tokens import Tokeniser, pad
+from protestwire.text.language import identify_language
 
 log = logging.getLogger(__name__)
 
 THRESHOLD = 0.5
+# Fewer sentences than this in a language are quotations or misreadings.
+LANGUAGE_SHARE = 0.02
 WARMUP_SHARE = 0.06
 KIND_LOSS_WEIGHT = 0.5
 # Sorting by length within this many batches saves padding yet keeps batches mixed.
@@ -57,6 +61,7 @@ def train(
     windows = [first for first, *_ in tokeniser.windows([example.text for example in examples])]
     predicts_kind = any(example.kind for example in examples)
     classifier = Classifier(network, tokeniser, THRESHOLD, predicts_kind)
+    languages = _languages(examples)
     log.info("Training on %d sentences, on the %s", len(examples), DEVICE)
 
     step, best = 0, -1.0
@@ -83,11 +88,17 @@ def train(
                 training={
                     "recipe": asdict(recipe),
                     "sentences": len(examples),
+                    "languages": languages,
                     "data_checksum": _fingerprint(examples),
                     "epoch_kept": epoch,
                     "validation": scores,
                 },
             )
+
+
+def _languages(examples: Sequence[LabelledSentence]) -> list[str]:
+    found = Counter(filter(None, (identify_language(example.text, None) for example in examples)))
+    return sorted(code for code in found if found[code] >= LANGUAGE_SHARE * found.total())
 
 
 def _usable_split(labelled: Sequence[LabelledSentence], split: str) -> list[LabelledSentence]:

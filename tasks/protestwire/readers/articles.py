@@ -1,7 +1,6 @@
 """A file's rows as articles. Every row comes out, as an article or as a rejection."""
 
 import json
-import re
 from collections.abc import Callable, Iterator
 from contextlib import suppress
 from dataclasses import asdict
@@ -25,8 +24,9 @@ from protestwire.readers.base import (
 from protestwire.readers.columns import Columns, Fields, list_names, named_columns, normalise
 from protestwire.readers.formats import read_records
 from protestwire.readers.opening import InputFile
-from protestwire.readers.page import NO_TEXT_IN_PAGE, extract_page
+from protestwire.readers.page import NO_TEXT_IN_PAGE, PageLimitError, extract_page
 from protestwire.text.cleaning import clean_body, clean_line
+from protestwire.text.language import identify_language
 
 # An indexed value must fit PostgreSQL's index pages.
 LONGEST_SOURCE = 500
@@ -52,7 +52,9 @@ class _ArticleReader:
     def read(self, warn: Callable[[str], None]) -> Iterator[Article | Rejected]:
         seen: set[str] = set()
         first_names: list[str] = []
+        is_empty = True
         for record in read_records(self.file):
+            is_empty = False
             if isinstance(record, Notice):
                 warn(record.message)
             elif isinstance(record, Rejected):
@@ -65,6 +67,8 @@ class _ArticleReader:
                 seen |= fields.values.keys() & self.columns.known
                 first_names = first_names or list(record.fields)
                 yield self._guarded(record, fields, self.columns)
+        if is_empty:
+            warn("it holds no articles")
         if first_names:
             self._require_columns(seen, first_names)
 
@@ -82,6 +86,8 @@ class _ArticleReader:
             return self._article(row, fields, columns)
         except UnreadableFileError:
             raise
+        except PageLimitError as error:
+            return _reject(row, str(error))
         except Exception as error:
             # Whatever one record does to a parser, the others must load.
             cause = f"{type(error).__name__}: {first_line(error)}"
@@ -109,6 +115,8 @@ class _ArticleReader:
         title = clean_line(fields.text(columns.title) or "") or from_page.line(("title",))
         written = fields.line(columns.date) or from_page.line(("date",))
         published_on = self._day(written, row.record) if written else None
+        declared = fields.line(columns.language) or page.get("language")
+        is_catalogued = columns is _STORY_COLUMNS and "is_catalogued" in row.fields
         return Article(
             record=row.record,
             article_id=identity.article_id(own_id, url, source, published_on, title, text),
@@ -118,7 +126,7 @@ class _ArticleReader:
             source=source,
             published_on=published_on,
             published_as_written=written,
-            language=_language_code(fields.line(columns.language) or page.get("language")),
+            language=identify_language(text, declared, is_catalogued=is_catalogued),
             text=text,
         )
 
@@ -145,8 +153,3 @@ def _reject(row: Row, reason: str) -> Rejected:
 
 def _as_text(value: object) -> str:
     return value.decode(errors="replace") if isinstance(value, bytes) else str(value)
-
-
-def _language_code(written: str | None) -> str | None:
-    match = re.fullmatch(r"([a-z]{2,3})(?:[-_].*)?|(en)glish", (written or "").lower())
-    return match and (match[1] or match[2])

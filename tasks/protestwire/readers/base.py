@@ -61,6 +61,8 @@ class Story:
     id: str | None = None
     language: str | None = None
     html: str | bytes | None = None
+    # A newspaper database knows an article's language. A site's template often does not.
+    is_catalogued: bool = False
 
 
 @dataclass(frozen=True)

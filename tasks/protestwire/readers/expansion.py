@@ -13,9 +13,13 @@ ALWAYS_ALLOWED = 100_000_000
 _BLOCK = 1 << 20
 
 
+class ExpansionError(UnreadableFileError):
+    pass
+
+
 def require_within_limit(packed: int, unpacked: int) -> None:
     if unpacked > max(ALWAYS_ALLOWED, LARGEST_RATIO * packed):
-        raise UnreadableFileError(
+        raise ExpansionError(
             f"it unpacks to over {LARGEST_RATIO} times its size: if it is news, unpack it yourself"
         )
 

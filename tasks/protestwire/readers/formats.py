@@ -72,7 +72,7 @@ def _read(
         if not head:
             if any(part.strip("\ufeff \t\n") for part in iter(lambda: text.read(HEAD), "")):
                 raise UnreadableFileError(UNKNOWN_FORMAT)
-        elif is_page or (head[0] == "<" and not is_table and _is_page(head)):
+        elif is_page or (head[0] == "<" and _is_page(head)):
             with file.open_bytes() as markup:
                 yield from read_page(markup, columns)
         elif head[:200].count("\x00") > len(head[:200]) // 3 and _looks_like_utf16(file):
@@ -110,4 +110,8 @@ def _is_json_lines(head: str, suffix: str, is_table: bool) -> bool:
 
 def _has_header(head: str, columns: Columns) -> bool:
     header = find_header(list(enumerate(head.split("\n")[:LINES_ABOVE_HEADER], 1)), columns)
-    return header is not None and header.known > 1
+    if header is None:
+        return False
+    # A line of prose can name columns too: "text, title, and all, on Monday."
+    is_prose = any(name.startswith("and ") or re.search(r" .*\.$", name) for name in header.names)
+    return header.known > 1 and not is_prose

@@ -3,9 +3,10 @@
 import gzip
 import io
 import re
+import tempfile
 import zipfile
 from collections.abc import Iterator
-from contextlib import suppress
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
@@ -89,6 +90,14 @@ def head_of(path: Path) -> bytes:
 def open_text(path: Path, encoding: str | None) -> IO[str]:
     """Bytes that don't decode are kept as marks, so that they cost one record and not the file."""
     return io.TextIOWrapper(open_bytes(path), encoding or "utf-8", errors="surrogateescape")
+
+
+@contextmanager
+def scratch_file(name: str) -> Iterator[Path]:
+    """A place for a copy. Of `name`, which may be anything, only the suffixes are kept."""
+    suffixes = re.search(r"(?:\.[A-Za-z0-9]{1,10}){0,2}$", name[-30:])
+    with tempfile.TemporaryDirectory(prefix="protestwire-") as folder:
+        yield Path(folder, f"copy{suffixes[0] if suffixes else ''}")
 
 
 def has_undecoded_bytes(text: str) -> bool:

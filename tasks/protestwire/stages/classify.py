@@ -2,12 +2,15 @@
 
 import logging
 from functools import lru_cache
+from pathlib import Path
 from typing import TYPE_CHECKING
 
 from protestwire.models.catalogue import find_model
+from protestwire.models.saved import read_manifest
+from protestwire.stages.isolation import work_through
 from protestwire.store import backlog, sentences
 from protestwire.store.backlog import Shard
-from protestwire.store.database import Database
+from protestwire.store.database import Cursor, Database
 from protestwire.store.runs import Run
 
 if TYPE_CHECKING:
@@ -17,23 +20,32 @@ log = logging.getLogger(__name__)
 
 
 def classify(database: Database, run: Run, shard: Shard) -> None:
-    with database.transaction() as cursor:
-        article_ids = backlog.claim(cursor, shard, "classify")
-        if not article_ids:
-            return
-        texts = sentences.sentence_texts(cursor, article_ids)
-        classifier = _loaded(run.model_name)
-        predictions = classifier.predict(list(texts.values()))
-        sentences.add_predictions(cursor, classifier.version, zip(texts, predictions, strict=True))
-        backlog.advance(cursor, article_ids, "load")
+    folder = find_model(run.model_name)
+    manifest = read_manifest(folder)
+    model = manifest.version
+
+    def prepare(cursor: Cursor, article_ids: list[str]) -> None:
+        known = sentences.in_languages(cursor, article_ids, manifest.languages)
+        if sentences.unjudged(cursor, known, model):
+            _loaded(folder, model)
+
+    def work(cursor: Cursor, article_ids: list[str]) -> None:
+        known = sentences.in_languages(cursor, article_ids, manifest.languages)
+        # Going back to an earlier model needs no inference: its predictions were kept.
+        if texts := sentences.sentence_texts(cursor, sentences.unjudged(cursor, known, model)):
+            predictions = _loaded(folder, model).predict(list(texts.values()))
+            sentences.add_predictions(cursor, model, zip(texts, predictions, strict=True))
+        backlog.advance(cursor, known, "load", model)
+        backlog.advance(cursor, sorted(set(article_ids).difference(known)), "load")
+
+    work_through(database, shard, "classify", work, prepare)
 
 
 @lru_cache(1)
-def _loaded(model_name: str) -> "Classifier":
+def _loaded(folder: Path, version: str) -> "Classifier":
     # Imported here: it takes seconds, and a process that has used TensorFlow can't fork.
     from protestwire.models.backend import DEVICE
     from protestwire.models.classifier import Classifier
 
-    classifier = Classifier.load(find_model(model_name))
-    log.info("Classifying with %s on the %s", classifier.version, DEVICE)
-    return classifier
+    log.info("Classifying with %s on the %s", version, DEVICE)
+    return Classifier.load(folder)

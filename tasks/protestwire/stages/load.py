@@ -1,13 +1,16 @@
-"""Predictions to `event_sentences`. Readers see all of an article's event sentences, or none."""
+"""Predictions to `event_sentences`. Readers see all of one model's for an article, or none."""
 
+from protestwire.stages.isolation import work_through
 from protestwire.store import backlog, sentences
 from protestwire.store.backlog import Shard
-from protestwire.store.database import Database
+from protestwire.store.database import Cursor, Database
 from protestwire.store.runs import Run
 
 
 def load(database: Database, run: Run, shard: Shard) -> None:
-    with database.transaction() as cursor:
-        article_ids = backlog.claim(cursor, shard, "load")
-        sentences.publish(cursor, article_ids, sentences.event_predictions(cursor, article_ids))
-        backlog.remove(cursor, article_ids)
+    work_through(database, shard, "load", _load)
+
+
+def _load(cursor: Cursor, article_ids: list[str]) -> None:
+    sentences.publish(cursor, article_ids, sentences.event_predictions(cursor, article_ids))
+    backlog.remove(cursor, article_ids)

@@ -2,31 +2,38 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, suppress
-from pathlib import Path
+from dataclasses import replace
+from datetime import date
+from functools import partial
 
 from protestwire.errors import ProtestwireError, first_line
 from protestwire.models.catalogue import find_model
 from protestwire.models.saved import read_manifest
 from protestwire.readers.base import ReadOptions
+from protestwire.readers.finding import Location
+from protestwire.readers.periods import Period
 from protestwire.stages.classify import classify
-from protestwire.stages.ingest import discover, ingest_file, keep_sample_apart
+from protestwire.stages.discover import discover
+from protestwire.stages.ingest import ingest_file, keep_sample_apart
 from protestwire.stages.load import load
+from protestwire.stages.planning import plan
 from protestwire.stages.split import split
 from protestwire.store import backlog, runs, sentences
 from protestwire.store.database import Database
-from protestwire.store.runs import Run, Summary
+from protestwire.store.runs import Job, Run, Summary
 
 SHARD_STAGES = {"split": split, "classify": classify, "load": load}
 
 
 def run_pipeline(
     database: Database,
-    paths: Sequence[Path],
+    paths: Sequence[str | Location],
     options: ReadOptions,
     model_name: str,
     report: Callable[[str, int, int], None] = lambda stage, done, total: None,
+    job: Job = Job(),
 ) -> tuple[Run, Summary]:
-    run = begin(database, runs.COMMAND_LINE, paths, options, model_name)
+    run = begin(database, runs.COMMAND_LINE, paths, options, model_name, job)
     with noting_errors(database, run, is_final=True):
         with database.transaction() as cursor:
             files = runs.waiting_files(cursor, run)
@@ -35,8 +42,7 @@ def run_pipeline(
             ingest_file(database, run, file)
             report("ingest", done + 1, len(files))
 
-        with database.transaction() as cursor:
-            shards = backlog.plan(cursor, run)
+        shards = plan(database, run, partial(report, "reprints"))
         done, total = 0, sum(shard.articles for shard in shards)
         for shard in shards:
             for name, stage in SHARD_STAGES.items():
@@ -48,14 +54,32 @@ def run_pipeline(
 
 
 def begin(
-    database: Database, name: str, paths: Sequence[Path], options: ReadOptions, model_name: str
+    database: Database,
+    name: str,
+    paths: Sequence[str | Location],
+    options: ReadOptions,
+    model_name: str,
+    job: Job = Job(),
+    filed_under: Period | None = None,
 ) -> Run:
     with database.transaction() as cursor:
-        run = runs.create(cursor, name, options, model_name)
+        run = runs.create(cursor, name, options, model_name, job)
     with noting_errors(database, run, is_final=True):
-        read_manifest(find_model(model_name))
-        discover(database, run, paths)
-    return run
+        version = read_manifest(find_model(model_name)).version
+        discover(database, run, paths, filed_under)
+        with database.transaction() as cursor:
+            return runs.set_model(cursor, run, version)
+
+
+def backfill_job(
+    has_path: bool, first: date | None, last: date | None, model_name: str | None
+) -> Job:
+    if not has_path and not model_name:
+        raise ProtestwireError("Give a path to load, or a model to switch stored articles to.")
+    if first and last and first > last:
+        raise ProtestwireError(f"The first day, {first}, is after the last, {last}.")
+    job = Job("backfill", Period.between(first, last))
+    return replace(job, reclassifies="its files" if has_path else "all") if model_name else job
 
 
 def finish(database: Database, run: Run) -> Summary:
@@ -73,7 +97,7 @@ def finish(database: Database, run: Run) -> Summary:
         elif summary.unreadable:
             error = f"{len(summary.unreadable)} of the files could not be read."
         runs.close(cursor, run, error)
-        if summary.files_read:
+        if summary.files_read or run.job.reclassifies:
             sentences.refresh_statistics(cursor)
         return runs.summary(cursor, run)
 

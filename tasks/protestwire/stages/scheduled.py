@@ -1,21 +1,27 @@
 """The pipeline cut into a scheduler's tasks, which pass each other only ids, as plain JSON."""
 
+import logging
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import asdict, fields
-from pathlib import Path
+from datetime import date
 from typing import Any, TypeVar
 
 from protestwire import settings
 from protestwire.errors import ProtestwireError
 from protestwire.readers.base import ReadOptions
-from protestwire.stages import pipeline
-from protestwire.stages.ingest import ingest_file
-from protestwire.store import backlog, runs
+from protestwire.readers.periods import Period
+from protestwire.stages import pipeline, planning
+from protestwire.stages.ingest import give_up, ingest_file
+from protestwire.store import backlog, progress, runs
 from protestwire.store.database import Database, open_database
+from protestwire.store.runs import Job, Run, RunFile
+
+log = logging.getLogger(__name__)
 
 # A task is a new process that loads its libraries again, so it must have enough to do.
 FILES_PER_TASK = 50
+BYTES_PER_TASK = 50_000_000
 SHARDS_PER_TASK = 10
 # Airflow maps a task at most 1,024 times.
 MOST_TASKS = 256
@@ -24,16 +30,51 @@ Item = TypeVar("Item")
 Shards = list[dict[str, Any]]
 
 
-def begin(run_name: str, params: Mapping[str, Any]) -> list[list[int]]:
+def begin(
+    run_name: str, params: Mapping[str, Any], filed_under: Period | None = None
+) -> list[list[int]]:
     """Returns, for each ingest task, the first and last position of its files."""
-    paths = [Path(path) for path in params.get("paths") or [settings.inbox()]]
+    paths = params.get("paths")
+    job = Job("run" if paths else "inbox")
+    return _begin(run_name, params, paths or [settings.inbox()], job, filed_under)
+
+
+def begin_backfill(run_name: str, params: Mapping[str, Any]) -> list[list[int]]:
+    first, last = (_day(params.get(name)) for name in ("from_date", "to_date"))
+    path = params.get("path")
+    job = pipeline.backfill_job(bool(path), first, last, params.get("model"))
+    return _begin(run_name, params, [path] if path else [], job)
+
+
+def _begin(
+    run_name: str,
+    params: Mapping[str, Any],
+    paths: Sequence[Any],
+    job: Job,
+    filed_under: Period | None = None,
+) -> list[list[int]]:
     options = ReadOptions(**{f.name: params.get(f.name) or None for f in fields(ReadOptions)})
     model_name = params.get("model") or settings.model_name()
     with open_database() as database:
-        run = pipeline.begin(database, run_name, paths, options, model_name)
+        run = pipeline.begin(database, run_name, paths, options, model_name, job, filed_under)
         with database.transaction() as cursor:
-            positions = [file.position for file in runs.waiting_files(cursor, run)]
-    return [[group[0], group[-1]] for group in _groups(positions, FILES_PER_TASK)]
+            return file_groups(runs.waiting_files(cursor, run))
+
+
+def file_groups(files: Sequence[RunFile]) -> list[list[int]]:
+    """Many small files share a task, and a large one has its own."""
+    weights = [max(file.size, BYTES_PER_TASK // FILES_PER_TASK) for file in files]
+    # Any two neighbouring groups exceed the room, which bounds their number.
+    room = max(BYTES_PER_TASK, 2 * sum(weights) // (MOST_TASKS - 2) + 1)
+    groups: list[list[int]] = []
+    filled = room
+    for file, weight in zip(files, weights, strict=True):
+        if filled + weight > room:
+            groups.append([file.position, file.position])
+            filled = 0
+        groups[-1][1] = file.position
+        filled += weight
+    return groups
 
 
 def ingest(run_name: str, files: Sequence[int]) -> None:
@@ -41,18 +82,28 @@ def ingest(run_name: str, files: Sequence[int]) -> None:
         with database.transaction() as cursor:
             waiting = runs.waiting_files(cursor, run, *files)
         for file in waiting:
-            ingest_file(database, run, file)
+            with database.transaction() as cursor:
+                attempts = runs.count_attempt(cursor, run, file.position)
+            if attempts > backlog.MOST_ATTEMPTS:
+                give_up(database, run, file, f"{attempts - 1} attempts to read it never ended")
+            else:
+                ingest_file(database, run, file)
+        _log_progress(database, run)
 
 
 def plan(run_name: str) -> list[Shards]:
-    with _joined(run_name) as (database, run), database.transaction() as cursor:
-        return _groups([asdict(shard) for shard in backlog.plan(cursor, run)], SHARDS_PER_TASK)
+    with _joined(run_name) as (database, run):
+        if run.model is None:
+            # It failed before it knew its files, and `finish` says why.
+            return []
+        return _groups([asdict(shard) for shard in planning.plan(database, run)], SHARDS_PER_TASK)
 
 
 def process(run_name: str, stage: str, shards: Shards) -> None:
     with _joined(run_name) as (database, run):
         for shard in shards:
             pipeline.SHARD_STAGES[stage](database, run, backlog.Shard(**shard))
+        _log_progress(database, run)
 
 
 def finish(run_name: str) -> dict[str, int]:
@@ -64,12 +115,24 @@ def finish(run_name: str) -> dict[str, int]:
 
 
 @contextmanager
-def _joined(run_name: str) -> Iterator[tuple[Database, runs.Run]]:
+def _joined(run_name: str) -> Iterator[tuple[Database, Run]]:
     with open_database() as database:
         with database.transaction() as cursor:
             run = runs.latest_named(cursor, run_name)
         with pipeline.noting_errors(database, run, is_final=False):
             yield database, run
+
+
+def _log_progress(database: Database, run: Run) -> None:
+    with database.transaction() as cursor:
+        log.info("%s", progress.of_run(cursor, run))
+
+
+def _day(written: str | None) -> date | None:
+    try:
+        return date.fromisoformat(written) if written else None
+    except ValueError:
+        raise ProtestwireError(f"{written} is not a day. Write it as 2021-04-25.") from None
 
 
 def _groups(items: list[Item], usual_size: int) -> list[list[Item]]:

@@ -1,11 +1,12 @@
 """Merging a file's records into `articles`."""
 
 import hashlib
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import fields
 from datetime import date
 
 from protestwire.readers.base import LONGEST_TEXT, Article, Rejected
+from protestwire.readers.periods import Period
 from protestwire.store.database import Cursor, copy_rows, one_row
 from protestwire.store.runs import Counts
 from protestwire.text.cleaning import storable
@@ -41,19 +42,60 @@ def _hash(text: str) -> str:
     return hashlib.sha256(text.encode()).hexdigest()[:24]
 
 
+def leave_out(cursor: Cursor, periods: Sequence[Period]) -> int:
+    """Drop the incoming articles that have no record dated within `periods`. Counts the records."""
+    cursor.execute(
+        """DELETE FROM incoming WHERE article_id IN (
+               SELECT article_id FROM incoming, unnest(%s::date[], %s::date[]) AS days (first, last)
+               GROUP BY article_id
+               HAVING bool_or(published_on BETWEEN first AND last) IS NOT TRUE)""",
+        [[period.first for period in periods], [period.last for period in periods]],
+    )
+    return cursor.rowcount
+
+
 def wait_for_other_merges(cursor: Cursor) -> None:
     """Files are parsed side by side but merged in turn, which keeps the counts exact."""
     cursor.execute("SELECT pg_advisory_xact_lock(hashtext('protestwire merge'))")
 
 
-def merge(cursor: Cursor, file_id: int, file: str, former_names: Sequence[str]) -> Counts:
+def merge(
+    cursor: Cursor,
+    file_id: int,
+    file: str,
+    former_names: Sequence[str],
+    backfill_model: str | None = None,
+) -> Counts:
     """Keep each article's best version: the one from a file that has changed, else by rank."""
-    names = {"file_id": file_id, "file": file, "same_file": [file, *former_names]}
+    names = {
+        "file_id": file_id,
+        "file": file,
+        "same_file": [file, *former_names],
+        "backfill_model": backfill_model,
+    }
     cursor.execute(_CHOOSE_WINNERS, names)
     cursor.execute(_REPLACE_ARTICLES, names)
     cursor.execute(_ENTER_RECORDS, names)
     cursor.execute(_COUNT, names)
     return Counts(*one_row(cursor))
+
+
+def without_language(cursor: Cursor, after: str, limit: int) -> dict[str, str]:
+    cursor.execute(
+        """SELECT article_id, text FROM articles WHERE article_id > %s AND language IS NULL
+           ORDER BY 1 LIMIT %s FOR NO KEY UPDATE""",
+        [after, limit],
+    )
+    return dict(cursor.fetchall())
+
+
+def set_languages(cursor: Cursor, languages: Mapping[str, str | None]) -> None:
+    cursor.execute(
+        """UPDATE articles SET language = code
+           FROM unnest(%s::text[], %s::text[]) AS found (id, code)
+           WHERE article_id = id AND code IS NOT NULL""",
+        [list(languages), list(languages.values())],
+    )
 
 
 def delete_unless_recorded(cursor: Cursor, article_ids: Sequence[str]) -> None:
@@ -69,7 +111,8 @@ CREATE TEMPORARY TABLE winners ON COMMIT DROP AS
 SELECT best.*,
        stored.article_id IS NULL AS is_new,
        stored.version_rank IS DISTINCT FROM best.version_rank AS is_changed,
-       stored.text_hash IS DISTINCT FROM best.text_hash AS has_new_text
+       stored.text_hash IS DISTINCT FROM best.text_hash AS has_new_text,
+       coalesce(stored.language, 'en') <> coalesce(best.language, 'en') AS has_new_language
 FROM (SELECT DISTINCT ON (article_id) * FROM incoming WHERE article_id IS NOT NULL
       ORDER BY article_id, version_rank DESC, record) AS best
 LEFT JOIN articles AS stored USING (article_id)
@@ -100,12 +143,17 @@ ON CONFLICT (article_id) DO UPDATE
 SET {", ".join(f"{name} = excluded.{name}" for name in _COLUMNS if name != "article_id")},
     file = excluded.file,
     is_event_article = CASE WHEN articles.text_hash = excluded.text_hash
-                            THEN articles.is_event_article END;
+                            THEN articles.is_event_article END,
+    model = CASE WHEN articles.text_hash = excluded.text_hash THEN articles.model END;
 
-INSERT INTO backlog (article_id, stage, characters)
-SELECT article_id, 'split', length(text) FROM winners WHERE has_new_text
+INSERT INTO backlog (article_id, stage, characters, backfill_model)
+SELECT article_id, CASE WHEN has_new_text THEN 'split' ELSE 'classify' END, length(text),
+       %(backfill_model)s
+FROM winners WHERE has_new_text OR has_new_language
 ON CONFLICT (article_id) DO UPDATE
-SET stage = 'split', characters = excluded.characters, queued_at = excluded.queued_at;
+SET stage = CASE WHEN backlog.stage = 'split' THEN 'split' ELSE excluded.stage END,
+    characters = excluded.characters, queued_at = excluded.queued_at,
+    backfill_model = excluded.backfill_model, attempts = 0, error = NULL;
 """
 
 _ENTER_RECORDS = """

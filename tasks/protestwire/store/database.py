@@ -18,7 +18,7 @@ from protestwire.errors import ProtestwireError, TransientError, first_line
 from protestwire.store import embedded
 from protestwire.store.migrations import migrate
 
-__all__ = ["Cursor", "Database", "copy_rows", "one_row", "open_database"]
+__all__ = ["Cursor", "Database", "copy_rows", "is_outage", "one_row", "open_database"]
 
 CHARACTERS_PER_COPY = 8_000_000
 SECONDS_TO_CONNECT = "10"
@@ -46,13 +46,21 @@ def open_database() -> Iterator[Database]:
         try:
             migrate(connection)
             yield Database(parameters, connection)
-        except psycopg2.OperationalError as error:
-            raise TransientError(
-                f"The database failed ({first_line(error)}). Check the server and run again: "
-                "finished work is kept."
-            ) from error
         except psycopg2.Error as error:
+            if is_outage(connection, error):
+                cause = "the connection was lost" if connection.closed else first_line(error)
+                raise TransientError(
+                    f"The database failed ({cause}). Check the server and run again: "
+                    "finished work is kept."
+                ) from error
             raise ProtestwireError(f"The database refused: {first_line(error)}") from error
+
+
+def is_outage(connection: Connection, error: BaseException) -> bool:
+    """Whether the server is at fault, and not the statement or its data."""
+    is_too_large = isinstance(error, psycopg2.errors.ProgramLimitExceeded)
+    is_operational = isinstance(error, psycopg2.OperationalError) and not is_too_large
+    return bool(connection.closed) or is_operational
 
 
 def _parameters(url: str) -> dict[str, str]:

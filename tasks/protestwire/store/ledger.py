@@ -1,21 +1,32 @@
 """The ledger of file contents that have been read, and the files that could not be."""
 
+import json
 from collections.abc import Sequence
 from dataclasses import dataclass
+from datetime import date
 
 from protestwire.readers.base import ReadOptions
+from protestwire.readers.periods import Period
 from protestwire.store.database import Cursor, one_row
 from protestwire.store.runs import Run, as_json
 
 
 @dataclass(frozen=True)
 class Entry:
+    """`periods`: only the articles of these were loaded. None if nothing was left out."""
+
     file_id: int
     options: ReadOptions
     is_overwritten: bool
+    periods: list[Period] | None = None
+    checksum: str = ""
+    size: int | None = None
 
-    def is_current_for(self, options: ReadOptions) -> bool:
-        return options == self.options and not self.is_overwritten
+    def is_current_for(self, options: ReadOptions, period: Period | None = None) -> bool:
+        is_covered = self.periods is None or any(
+            period and loaded.covers(period) for loaded in self.periods
+        )
+        return options == self.options and is_covered and not self.is_overwritten
 
 
 def entry_for(cursor: Cursor, checksum: str, file: str) -> Entry | None:
@@ -23,28 +34,46 @@ def entry_for(cursor: Cursor, checksum: str, file: str) -> Entry | None:
     cursor.execute(
         """SELECT file_id, options,
                   file = %(file)s AND EXISTS
-                      (SELECT FROM files WHERE file = %(file)s AND file_id > entry.file_id)
+                      (SELECT FROM files WHERE file = %(file)s AND file_id > entry.file_id),
+                  periods, checksum, size
            FROM files AS entry WHERE checksum = %(checksum)s""",
         {"checksum": checksum, "file": file},
     )
-    row = cursor.fetchone()
-    return Entry(row[0], ReadOptions(**row[1]), row[2]) if row else None
+    return _entry(cursor)
 
 
-def has_encoding_rejects(cursor: Cursor, entry: Entry) -> bool:
+def last_entry(cursor: Cursor, file: str) -> Entry | None:
     cursor.execute(
-        "SELECT FROM records WHERE file_id = %s AND strpos(reason, '--encoding') > 0 LIMIT 1",
-        [entry.file_id],
+        """SELECT file_id, options, false, periods, checksum, size FROM files
+           WHERE file = %s ORDER BY file_id DESC LIMIT 1""",
+        [file],
+    )
+    return _entry(cursor)
+
+
+def _entry(cursor: Cursor) -> Entry | None:
+    if not cursor.rowcount:
+        return None
+    file_id, options, is_overwritten, periods, checksum, size = one_row(cursor)
+    periods = periods and [Period(*map(date.fromisoformat, days)) for days in periods]
+    return Entry(file_id, ReadOptions(**options), is_overwritten, periods, checksum, size)
+
+
+def has_rejects(cursor: Cursor, entry: Entry, mentioning: str = "") -> bool:
+    cursor.execute(
+        "SELECT FROM records WHERE file_id = %s AND strpos(reason, %s) > 0 LIMIT 1",
+        [entry.file_id, mentioning],
     )
     return cursor.rowcount > 0
 
 
+def has_encoding_rejects(cursor: Cursor, entry: Entry) -> bool:
+    return has_rejects(cursor, entry, "--encoding")
+
+
 def last_options(cursor: Cursor, file: str) -> ReadOptions:
-    cursor.execute(
-        "SELECT options FROM files WHERE file = %s ORDER BY file_id DESC LIMIT 1", [file]
-    )
-    row = cursor.fetchone()
-    return ReadOptions(**row[0]) if row else ReadOptions()
+    entry = last_entry(cursor, file)
+    return entry.options if entry else ReadOptions()
 
 
 def has_articles_besides(cursor: Cursor, checksum: str) -> bool:
@@ -68,11 +97,21 @@ def withdraw(cursor: Cursor, checksum: str) -> tuple[list[str], list[str]]:
     return [file for (file,) in cursor], article_ids
 
 
-def enter(cursor: Cursor, run: Run, checksum: str, file: str, options: ReadOptions) -> int:
+def enter(
+    cursor: Cursor,
+    run: Run,
+    checksum: str,
+    file: str,
+    options: ReadOptions,
+    size: int | None = None,
+    periods: Sequence[Period] | None = None,
+    warning: str | None = None,
+) -> int:
+    days = json.dumps(periods, default=str) if periods else None
     cursor.execute(
-        """INSERT INTO files (checksum, file, options, run_id) VALUES (%s, %s, %s, %s)
-           RETURNING file_id""",
-        [checksum, file, as_json(options), run.run_id],
+        """INSERT INTO files (checksum, file, options, run_id, size, periods, warning)
+           VALUES (%s, %s, %s, %s, %s, %s, %s) RETURNING file_id""",
+        [checksum, file, as_json(options), run.run_id, size, days, warning],
     )
     return int(one_row(cursor)[0])
 
@@ -92,3 +131,7 @@ def unreadable_files(cursor: Cursor) -> list[str]:
 
 def clear_unreadable(cursor: Cursor, files: Sequence[str]) -> None:
     cursor.execute("DELETE FROM unreadable_files WHERE file = ANY(%s)", [list(files)])
+
+
+def clear_unreadable_members(cursor: Cursor, archive: str) -> None:
+    cursor.execute("DELETE FROM unreadable_files WHERE starts_with(file, %s)", [f"{archive}/"])

@@ -25,6 +25,7 @@ class Totals:
     sentences: int
     event_sentences: int
     rejected: int
+    reprints: int = 0
 
 
 def totals(cursor: Cursor) -> Totals:
@@ -35,7 +36,8 @@ def totals(cursor: Cursor) -> Totals:
                   count(*) FILTER (WHERE is_event_article),
                   (SELECT count(*) FROM sentences),
                   (SELECT count(*) FROM event_sentences),
-                  (SELECT count(*) FROM rejected_records)
+                  (SELECT count(*) FROM rejected_records),
+                  count(duplicate_of)
            FROM articles"""
     )
     return Totals(*one_row(cursor))
@@ -50,7 +52,70 @@ def kinds(cursor: Cursor) -> Rows:
 
 
 def backlog(cursor: Cursor) -> Rows:
-    cursor.execute("SELECT stage, count(*) FROM backlog GROUP BY stage ORDER BY stage")
+    cursor.execute(
+        """SELECT stage, count(*) FROM backlog WHERE backfill_model IS NULL AND error IS NULL
+           GROUP BY stage ORDER BY stage"""
+    )
+    return cursor.fetchall()
+
+
+def backfill_backlog(cursor: Cursor) -> Rows:
+    cursor.execute(
+        """SELECT backfill_model, count(*) FROM backlog
+           WHERE backfill_model IS NOT NULL AND error IS NULL GROUP BY 1 ORDER BY 1"""
+    )
+    return cursor.fetchall()
+
+
+def set_aside(cursor: Cursor) -> int:
+    cursor.execute("SELECT count(error) FROM backlog")
+    return int(one_row(cursor)[0])
+
+
+def unclassified_languages(cursor: Cursor) -> Rows:
+    cursor.execute(
+        """SELECT language, count(*) FROM articles
+           WHERE model IS NULL AND NOT EXISTS
+               (SELECT FROM backlog WHERE article_id = articles.article_id)
+           GROUP BY 1 ORDER BY 2 DESC, 1"""
+    )
+    return cursor.fetchall()
+
+
+def models(cursor: Cursor) -> Rows:
+    cursor.execute(
+        "SELECT model, count(*) FROM articles WHERE model IS NOT NULL GROUP BY 1 ORDER BY 2 DESC, 1"
+    )
+    return cursor.fetchall()
+
+
+def gaps(cursor: Cursor, limit: int) -> Rows:
+    """Source, first and last day, length, and the number of all gaps. The most unusual first."""
+    cursor.execute(
+        """SELECT source, first_day, last_day, days, count(*) OVER () FROM coverage_gaps
+           ORDER BY days::float / usual_step DESC, source, first_day LIMIT %s""",
+        [limit],
+    )
+    return cursor.fetchall()
+
+
+def undated_by_source(cursor: Cursor, limit: int) -> Rows:
+    cursor.execute(
+        """SELECT source, count(*) FROM articles WHERE published_on IS NULL
+           GROUP BY 1 ORDER BY 2 DESC, 1 LIMIT %s""",
+        [limit],
+    )
+    return cursor.fetchall()
+
+
+def warnings(cursor: Cursor, limit: int, run: Run | None = None) -> Rows:
+    """File, warning, and the number of all files with one."""
+    cursor.execute(
+        """SELECT file, warning, count(*) OVER () FROM files
+           WHERE warning IS NOT NULL AND (%(run)s IS NULL OR run_id = %(run)s)
+           ORDER BY file LIMIT %(limit)s""",
+        {"run": run and run.run_id, "limit": limit},
+    )
     return cursor.fetchall()
 
 
@@ -61,7 +126,8 @@ def recent_runs(cursor: Cursor, limit: int) -> Rows:
                            SELECT FROM pg_locks WHERE locktype = 'advisory' AND objid = run_id
                            AND classid = hashtext('protestwire run')::oid)
                        THEN 'interrupted' ELSE state END,
-                  count(position), coalesce(sum(records), 0), coalesce(sum(added), 0),
+                  count(position) FILTER (WHERE outcome <> 'unpacked'),
+                  coalesce(sum(records), 0), coalesce(sum(added), 0),
                   coalesce(sum(rejected), 0), runs.error
            FROM (SELECT * FROM runs ORDER BY run_id DESC LIMIT %s) AS runs
            LEFT JOIN run_files USING (run_id)
@@ -76,8 +142,8 @@ def rejects_by_file(cursor: Cursor, limit: int, run: Run | None = None) -> Rows:
     cursor.execute(
         """SELECT file, count(*), min(record), (array_agg(reason ORDER BY record))[1]
            FROM rejected_records
-           WHERE %(run)s IS NULL
-              OR file IN (SELECT file FROM run_files WHERE run_id = %(run)s AND rejected > 0)
+           WHERE %(run)s IS NULL OR record IS NOT NULL
+              AND file IN (SELECT file FROM run_files WHERE run_id = %(run)s AND rejected > 0)
            GROUP BY file ORDER BY 2 DESC, file LIMIT %(limit)s""",
         {"run": run and run.run_id, "limit": limit},
     )

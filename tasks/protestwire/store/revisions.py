@@ -1,6 +1,6 @@
 """A path with new content: was the file mended or appended to, or was its name used again?
 
-These compare the ledger with the `incoming` table, before it is merged.
+The first two compare the ledger with the `incoming` table, before it is merged.
 """
 
 from protestwire.store.database import Cursor
@@ -46,4 +46,21 @@ def drop_outgrown(cursor: Cursor, file: str) -> None:
                    WHERE new.text_hash = records.text_hash OR new.url = old.url
                       OR new.title = old.title))""",
         [file],
+    )
+
+
+def drop_mended(cursor: Cursor) -> None:
+    """Forget content that gave only rejects, once its path has an article in each one's place.
+
+    That could also be another day's news under the same name, so the user has to ask for it.
+    """
+    cursor.execute(
+        """DELETE FROM files AS old
+           WHERE EXISTS (SELECT FROM files WHERE file = old.file AND file_id > old.file_id)
+             AND NOT EXISTS (
+                 SELECT FROM records AS was WHERE file_id = old.file_id
+                 AND (article_id IS NOT NULL OR NOT EXISTS (
+                     SELECT FROM files JOIN records USING (file_id)
+                     WHERE file = old.file AND file_id > old.file_id
+                       AND record = was.record AND article_id IS NOT NULL)))"""
     )

@@ -2,12 +2,16 @@
 
 import json
 import os
-from collections.abc import Sequence
-from dataclasses import astuple, dataclass
+from collections.abc import Iterable, Sequence
+from dataclasses import astuple, dataclass, field, replace
+from datetime import date
 from pathlib import Path
+from typing import Literal
 
 from protestwire.errors import ProtestwireError
 from protestwire.readers.base import ReadOptions
+from protestwire.readers.finding import Found, Location, from_bytes
+from protestwire.readers.periods import Period
 from protestwire.store.database import Cursor, copy_rows, one_row
 from protestwire.text.cleaning import storable
 
@@ -15,17 +19,38 @@ COMMAND_LINE = "command line"
 
 
 @dataclass(frozen=True)
+class Job:
+    """What a run is for. `period` limits a backfill to the articles published in it."""
+
+    kind: Literal["run", "inbox", "backfill", "retry"] = "run"
+    period: Period | None = None
+    reclassifies: Literal["its files", "all"] | None = None
+
+
+@dataclass(frozen=True)
 class Run:
+    """`model` is the version of `model_name`, once that has been found."""
+
     run_id: int
     options: ReadOptions
     model_name: str
+    job: Job = field(default_factory=Job)
+    model: str | None = None
+
+    @property
+    def backfill_model(self) -> str | None:
+        """Backfills queue their articles apart, so that a nightly run need not do them."""
+        return self.model if self.job.kind == "backfill" else None
 
 
 @dataclass(frozen=True)
 class RunFile:
     position: int
-    path: Path
+    path: Location
     options: ReadOptions
+    is_named: bool = False
+    size: int = 0
+    stamp: str | None = None
 
 
 @dataclass(frozen=True)
@@ -36,6 +61,7 @@ class Counts:
     repeated: int = 0
     rejected: int = 0
     undated: int = 0
+    outside: int = 0
 
 
 @dataclass(frozen=True)
@@ -55,76 +81,133 @@ class Summary:
         return "\n".join([self.error or "", *files])
 
 
-def file_name(path: Path) -> str:
+def file_name(path: Location) -> str:
     """A path as text that PostgreSQL takes, even when its bytes are not UTF-8."""
-    return os.fsencode(path).decode(errors="backslashreplace")
+    return os.fsencode(str(path)).decode(errors="backslashreplace")
 
 
 def as_json(options: ReadOptions) -> str:
     return json.dumps(options.given())
 
 
-def create(cursor: Cursor, name: str, options: ReadOptions, model_name: str) -> Run:
+def create(
+    cursor: Cursor, name: str, options: ReadOptions, model_name: str, job: Job = Job()
+) -> Run:
+    days = [None if day in (date.min, date.max) else day for day in job.period or Period()]
     cursor.execute(
-        "INSERT INTO runs (name, options, model_name) VALUES (%s, %s, %s) RETURNING run_id",
-        [name, as_json(options), model_name],
+        """INSERT INTO runs (name, options, model_name, kind, reclassifies, first_day, last_day)
+           VALUES (%s, %s, %s, %s, %s, %s, %s) RETURNING run_id""",
+        [name, as_json(options), model_name, job.kind, job.reclassifies, *days],
     )
     (run_id,) = one_row(cursor)
     # Held while this connection lasts: how `status` tells a live command from a killed one.
     cursor.execute("SELECT pg_advisory_lock(hashtext('protestwire run'), %s::int)", [run_id])
-    return Run(run_id, options, model_name)
+    return Run(run_id, options, model_name, job)
 
 
-def latest_named(cursor: Cursor, name: str) -> Run:
+def set_model(cursor: Cursor, run: Run, model: str) -> Run:
+    cursor.execute("UPDATE runs SET model = %s WHERE run_id = %s", [model, run.run_id])
+    return replace(run, model=model)
+
+
+def find_latest(cursor: Cursor, name: str) -> Run | None:
     cursor.execute(
-        "SELECT run_id, options, model_name FROM runs WHERE name = %s ORDER BY run_id DESC LIMIT 1",
+        """SELECT run_id, options, model_name, kind, first_day, last_day, reclassifies, model
+           FROM runs WHERE name = %s ORDER BY run_id DESC LIMIT 1""",
         [name],
     )
     if not cursor.rowcount:
-        raise ProtestwireError(f"The run {name} never began. See the log of its first task.")
-    run_id, options, model_name = one_row(cursor)
-    return Run(run_id, ReadOptions(**options), model_name)
+        return None
+    run_id, options, model_name, kind, first, last, reclassifies, model = one_row(cursor)
+    job = Job(kind, Period.between(first, last), reclassifies)
+    return Run(run_id, ReadOptions(**options), model_name, job, model)
+
+
+def latest_named(cursor: Cursor, name: str) -> Run:
+    if run := find_latest(cursor, name):
+        return run
+    raise ProtestwireError(f"The run {name} never began. See the log of its first task.")
 
 
 def add_files(cursor: Cursor, run: Run, files: Sequence[tuple[Path, ReadOptions, str]]) -> None:
     """`files` gives each path with its options and its outcome so far."""
-    columns = ("run_id", "position", "file", "raw_path", "options", "outcome")
+    rows = ((path, options, outcome, 0, None, True) for path, options, outcome in files)
+    _copy_files(cursor, run, rows)
+
+
+def add_found(cursor: Cursor, run: Run, files: Sequence[Found], named: set[Location]) -> None:
     rows = (
-        (
-            run.run_id,
-            position,
-            file_name(path),
-            f"\\x{bytes(path).hex()}",
-            as_json(options),
-            outcome,
-        )
-        for position, (path, options, outcome) in enumerate(files)
+        (file.location, run.options, "waiting", file.size, file.stamp, file.location in named)
+        for file in files
     )
-    copy_rows(cursor, "run_files", columns, rows)
+    _copy_files(cursor, run, rows)
+
+
+def _copy_files(
+    cursor: Cursor,
+    run: Run,
+    files: Iterable[tuple[Location, ReadOptions, str, int, str | None, bool]],
+) -> None:
+    columns = ("file", "raw_path", "options", "outcome", "size", "stamp", "is_named")
+    rows = (
+        (run.run_id, position, file_name(path), f"\\x{bytes(path).hex()}", as_json(options), *rest)
+        for position, (path, options, *rest) in enumerate(files)
+    )
+    copy_rows(cursor, "run_files", ("run_id", "position", *columns), rows)
+    cursor.execute("ANALYZE (SKIP_LOCKED) run_files")
 
 
 def waiting_files(cursor: Cursor, run: Run, first: int = 0, last: int = 2**31 - 1) -> list[RunFile]:
     cursor.execute(
-        """SELECT position, raw_path, options FROM run_files
-           WHERE run_id = %s AND outcome = 'waiting' AND position BETWEEN %s AND %s
+        """SELECT position, raw_path, options, is_named, size, stamp FROM run_files
+           WHERE run_id = %s AND outcome = 'waiting' AND position BETWEEN %s AND %s AND member = 0
            ORDER BY position""",
         [run.run_id, first, last],
     )
     return [
-        RunFile(position, Path(os.fsdecode(bytes(path))), ReadOptions(**options))
-        for position, path, options in cursor
+        RunFile(position, from_bytes(bytes(path)), ReadOptions(**options), *rest)
+        for position, path, options, *rest in cursor
     ]
 
 
+def count_attempt(cursor: Cursor, run: Run, position: int) -> int:
+    cursor.execute(
+        """UPDATE run_files SET attempts = attempts + 1
+           WHERE run_id = %s AND position = %s AND member = 0 RETURNING attempts""",
+        [run.run_id, position],
+    )
+    return int(one_row(cursor)[0])
+
+
+def add_member(cursor: Cursor, run: Run, position: int, member: int, file: str) -> None:
+    cursor.execute(
+        """INSERT INTO run_files (run_id, position, member, file, raw_path, options)
+           SELECT run_id, position, %s, %s, raw_path, options FROM run_files
+           WHERE run_id = %s AND position = %s AND member = 0
+           ON CONFLICT DO NOTHING""",
+        [member, file, run.run_id, position],
+    )
+
+
 def settle_file(
-    cursor: Cursor, run: Run, position: int, outcome: str, counts: Counts, error: str | None = None
+    cursor: Cursor,
+    run: Run,
+    position: int,
+    outcome: str,
+    counts: Counts,
+    error: str | None = None,
+    member: int = 0,
+    options: ReadOptions | None = None,
 ) -> None:
     cursor.execute(
         """UPDATE run_files
-           SET (outcome, error, records, added, updated, repeated, rejected, undated)
-             = (%s, %s, %s, %s, %s, %s, %s, %s)
-           WHERE run_id = %s AND position = %s AND outcome = 'waiting'""",
-        [outcome, error, *astuple(counts), run.run_id, position],
+           SET (outcome, error, records, added, updated, repeated, rejected, undated, outside)
+             = (%s, %s, %s, %s, %s, %s, %s, %s, %s), options = coalesce(%s, options)
+           WHERE run_id = %s AND position = %s AND member = %s AND outcome = 'waiting'""",
+        [
+            *(outcome, error, *astuple(counts), options and as_json(options)),
+            *(run.run_id, position, member),
+        ],
     )
 
 
@@ -142,7 +225,7 @@ def close(cursor: Cursor, run: Run, error: str | None) -> None:
 def summary(cursor: Cursor, run: Run) -> Summary:
     cursor.execute(
         """SELECT file, error FROM run_files
-           WHERE run_id = %s AND outcome = 'unreadable' ORDER BY position""",
+           WHERE run_id = %s AND outcome = 'unreadable' ORDER BY position, member""",
         [run.run_id],
     )
     unreadable = [(file, error) for file, error in cursor]
@@ -151,7 +234,8 @@ def summary(cursor: Cursor, run: Run) -> Summary:
                   count(*) FILTER (WHERE outcome = 'read'),
                   count(*) FILTER (WHERE outcome = 'unchanged'),
                   count(*) FILTER (WHERE outcome = 'waiting'),
-                  sum(records), sum(added), sum(updated), sum(repeated), sum(rejected), sum(undated)
+                  sum(records), sum(added), sum(updated), sum(repeated), sum(rejected),
+                  sum(undated), sum(outside)
            FROM runs LEFT JOIN run_files USING (run_id) WHERE run_id = %s GROUP BY run_id""",
         [run.run_id],
     )

@@ -29,6 +29,27 @@ def sentence_texts(cursor: Cursor, article_ids: Sequence[str]) -> dict[SentenceK
     return {(article_id, position): text for article_id, position, text in cursor}
 
 
+def in_languages(
+    cursor: Cursor, article_ids: Sequence[str], languages: Sequence[str] | None
+) -> list[str]:
+    """An unknown language passes, and so does any if `languages` is None."""
+    cursor.execute(
+        """SELECT article_id FROM articles
+           WHERE article_id = ANY(%s) AND coalesce(language = ANY(%s::text[]), true) ORDER BY 1""",
+        [list(article_ids), languages and list(languages)],
+    )
+    return [article_id for (article_id,) in cursor]
+
+
+def unjudged(cursor: Cursor, article_ids: Sequence[str], model: str) -> list[str]:
+    cursor.execute(
+        """SELECT unnest(%(ids)s::text[]) COLLATE "C" EXCEPT SELECT article_id FROM predictions
+           WHERE article_id = ANY(%(ids)s) AND model = %(model)s""",
+        {"ids": list(article_ids), "model": model},
+    )
+    return [article_id for (article_id,) in cursor]
+
+
 def add_predictions(
     cursor: Cursor, model: str, predictions: Iterable[tuple[SentenceKey, Prediction]]
 ) -> None:
@@ -40,8 +61,10 @@ def add_predictions(
 def event_predictions(cursor: Cursor, article_ids: Sequence[str]) -> list[tuple[str, int, str]]:
     cursor.execute(
         """SELECT article_id, position, model FROM predictions
-           WHERE article_id = ANY(%s) AND is_event""",
-        [list(article_ids)],
+           JOIN backlog USING (article_id, model)
+           WHERE predictions.article_id = ANY(%(ids)s) AND backlog.article_id = ANY(%(ids)s)
+             AND is_event""",
+        {"ids": list(article_ids)},
     )
     return [(article_id, position, model) for article_id, position, model in cursor]
 
@@ -49,12 +72,15 @@ def event_predictions(cursor: Cursor, article_ids: Sequence[str]) -> list[tuple[
 def publish(
     cursor: Cursor, article_ids: Sequence[str], events: Sequence[tuple[str, int, str]]
 ) -> None:
+    """Replaces what an earlier model found."""
+    cursor.execute("DELETE FROM loaded_predictions WHERE article_id = ANY(%s)", [list(article_ids)])
     copy_rows(cursor, "loaded_predictions", ("article_id", "position", "model"), events)
     cursor.execute(
-        """UPDATE articles SET is_event_article = EXISTS
-               (SELECT FROM loaded_predictions WHERE article_id = articles.article_id)
+        """UPDATE articles SET (model, is_event_article) = (
+               SELECT model, CASE WHEN model IS NOT NULL THEN article_id = ANY(%s) END
+               FROM backlog WHERE article_id = articles.article_id)
            WHERE article_id = ANY(%s)""",
-        [list(article_ids)],
+        [list({article_id for article_id, _, _ in events}), list(article_ids)],
     )
 
 

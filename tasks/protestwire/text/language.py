@@ -45,13 +45,18 @@ class _Guess(NamedTuple):
     english: float
 
 
-def identify_language(text: str, declared: str | None) -> str | None:
+def identify_language(
+    text: str, declared: str | None, *, is_catalogued: bool = False
+) -> str | None:
     """An ISO 639-1 code, or 639-3 where there is none. None if the language is unknown.
 
     `declared` is the record's own code or name for it. Templates get that wrong, so it settles
-    only what the text leaves in doubt.
+    only what the text leaves in doubt, unless a catalogue says that it is not English.
     """
-    return _detected(_sample(text)) or _code_of((declared or "")[:100])
+    code = _code_of((declared or "")[:100])
+    if is_catalogued and code not in (None, ENGLISH):
+        return code
+    return _detected(_sample(text)) or code
 
 
 def _sample(text: str) -> str:

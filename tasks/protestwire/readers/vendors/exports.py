@@ -1,6 +1,7 @@
 """What all exports share: their limit, their warnings, and the checks on each article."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from typing import IO
 
 from protestwire.readers.base import (
@@ -33,7 +34,9 @@ def rejected(record: int, reason: str, raw: str) -> Rejected:
 
 
 def checked(story: Story, raw: str) -> Story | Rejected:
-    return story if story.text and not fault_in(raw) else rejected(story.record, NO_FULL_TEXT, raw)
+    if not story.text or fault_in(raw):
+        return rejected(story.record, NO_FULL_TEXT, raw)
+    return replace(story, is_catalogued=True)
 
 
 def closing(found: int, announced: int | None = None, is_whole: bool = True) -> Iterator[Notice]:

@@ -1,0 +1,43 @@
+"""Between reading and classifying: which articles the run answers for, in shards."""
+
+from collections.abc import Callable
+
+from protestwire.models.catalogue import find_model
+from protestwire.models.saved import read_manifest
+from protestwire.store import articles, backlog, queues, revisions
+from protestwire.store.backlog import Shard
+from protestwire.store.database import Database
+from protestwire.store.runs import Run
+from protestwire.text.language import identify_language
+
+ARTICLES_AT_ONCE = 500
+
+
+def plan(
+    database: Database, run: Run, report: Callable[[int, int], None] = lambda done, total: None
+) -> list[Shard]:
+    if run.job.reclassifies:
+        _identify_missing_languages(database)
+    with database.transaction() as cursor:
+        queues.take_over(cursor, run)
+        if run.job.reclassifies:
+            languages = read_manifest(find_model(run.model_name)).languages
+            queues.add_to_reclassify(cursor, run, languages)
+        if run.job.kind == "retry":
+            queues.take_over_set_aside(cursor, run)
+            revisions.drop_mended(cursor)
+    with database.transaction() as cursor:
+        return backlog.plan(cursor, run)
+
+
+def _identify_missing_languages(database: Database) -> None:
+    """Release 0.1 stored only what a record declared."""
+    after = ""
+    while True:
+        with database.transaction() as cursor:
+            texts = articles.without_language(cursor, after, ARTICLES_AT_ONCE)
+            found = {key: identify_language(text, None) for key, text in texts.items()}
+            articles.set_languages(cursor, found)
+        if not texts:
+            return
+        after = max(texts)
