@@ -3,7 +3,7 @@ BIN := .venv/bin
 READY := .venv/.ready
 UV := uv==0.13.15
 
-.PHONY: run up test lint install requirements
+.PHONY: run up cluster test lint install requirements
 
 # NEWS reaches the shell as a variable, so spaces and quotes in a path are safe.
 export NEWS
@@ -12,6 +12,12 @@ run: $(READY)
 
 up: $(READY)
 	@$(BIN)/protestwire up
+
+cluster: .env
+	docker compose up --build --detach
+
+.env:
+	@$(PYTHON) docker/make_env.py
 
 test: $(READY)
 	$(BIN)/pytest
