@@ -34,7 +34,7 @@ class Cluster:
             "/data": str(folder / "data"),
             "/inbox": str(folder / "cluster/inbox"),
         }
-        redis = conda_package("redis-server", settings.cache() / "redis-server")
+        redis = conda_package("redis-server=8", settings.cache() / "redis-8")
         path = [str(Path(sys.executable).parent), str(redis / "bin"), os.environ["PATH"]]
         # What the images provide.
         self.base = {

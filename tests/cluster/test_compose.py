@@ -1,6 +1,7 @@
 """docker-compose.yaml as Compose reads it. No Docker engine is needed."""
 
 import re
+import tomllib
 
 import pytest
 
@@ -75,6 +76,22 @@ def test_workers_and_commands_see_the_same_folders_and_cannot_change_the_news(pr
     for name in ("api-server", "cpu-worker", "gpu-worker", "gpu-worker-on-cpu"):
         assert services[name]["volumes"] == volumes
         assert services[name]["build"]["args"]["USER_ID"] != "0"
+
+
+def test_the_image_is_given_what_the_wheel_needs_and_nothing_else(pytestconfig):
+    root = pytestconfig.rootpath
+    pyproject = tomllib.loads((root / "pyproject.toml").read_text())
+    wheel = pyproject["tool"]["hatch"]["build"]["targets"]["wheel"]
+    needed = {
+        *(path.split("/")[0] for path in (*wheel["packages"], *wheel["force-include"])),
+        *pyproject["project"]["license-files"],
+        pyproject["project"]["readme"],
+        "pyproject.toml",
+        "requirements.txt",
+    }
+    rules = (root / ".dockerignore").read_text().splitlines()
+    assert "*" in rules
+    assert {rule[1:] for rule in rules if rule.startswith("!")} == needed
 
 
 def test_remote_workers_find_every_service_on_loopback(project):

@@ -22,6 +22,7 @@ CREATE TRIGGER hold AFTER INSERT ON predictions FOR EACH ROW EXECUTE FUNCTION ho
 SELECT pg_advisory_lock(7)
 """
 HELD = "SELECT 1 FROM pg_locks WHERE NOT granted AND pg_backend_pid() = ANY(pg_blocking_pids(pid))"
+# Spares the wait for the heartbeat timeout.
 SKIP_A_MINUTE = f"""
 UPDATE {AIRFLOW}.task_instance SET last_heartbeat_at = last_heartbeat_at - interval '1 minute'
 WHERE state = 'running'
@@ -78,6 +79,7 @@ def test_a_worker_killed_in_mid_shard_costs_no_row(cluster, database, run):
     clean = contents(database)
     assert all(clean.values())
     query(database, "DROP SCHEMA public CASCADE; CREATE SCHEMA public")
+    # The clean run's lock on its number, which the next run takes again.
     query(database, "SELECT pg_advisory_unlock_all()")
 
     set_up(cluster)
