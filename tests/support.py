@@ -1,15 +1,25 @@
+import io
 import json
 import os
 import subprocess
 import sys
+import tarfile
 import time
+import zipfile
 from pathlib import Path
 
 import psutil
 
+from protestwire.readers.base import ReadOptions
+from protestwire.stages.ingest import ingest_file
+from protestwire.stages.pipeline import begin
+from protestwire.store import runs
+from protestwire.store.runs import Job
+
 PROTESTWIRE = [sys.executable, "-m", "protestwire"]
 STRIKE = "Hundreds of nurses went on strike on Monday over pay."
 MARCH = "Thousands of protesters marched through the capital on Sunday."
+GERMAN = "Die Beschäftigten haben am Montag für höhere Löhne vor dem Rathaus demonstriert."
 WEATHER = "The weather will stay dry and mild all week."
 
 
@@ -64,3 +74,41 @@ def server_of(home):
     except (FileNotFoundError, IndexError, psutil.NoSuchProcess):
         return None
     return process if is_alive(process) else None
+
+
+def ingest(database, *paths, job=Job(), **options):
+    """The first stage alone. Returns the run's summary."""
+    run = begin(database, "test", paths, ReadOptions(**options), "default", job)
+    with database.transaction() as cursor:
+        files = runs.waiting_files(cursor, run)
+    for file in files:
+        ingest_file(database, run, file)
+    with database.transaction() as cursor:
+        return runs.summary(cursor, run)
+
+
+def story(number, text="Text.", **more):
+    return {"url": f"https://a.example/{number}", "text": text, **more}
+
+
+def texts(database):
+    return [text for (text,) in query(database, "SELECT text FROM articles ORDER BY url, text")]
+
+
+def zipped(members):
+    buffer = io.BytesIO()
+    with zipfile.ZipFile(buffer, "w", zipfile.ZIP_DEFLATED) as archive:
+        for name, content in members.items():
+            archive.writestr(name, content)
+    return buffer.getvalue()
+
+
+def tarred(members):
+    buffer = io.BytesIO()
+    with tarfile.open(fileobj=buffer, mode="w") as archive:
+        for name, content in members.items():
+            entry = tarfile.TarInfo(name)
+            content = content if isinstance(content, bytes) else content.encode()
+            entry.size = len(content)
+            archive.addfile(entry, io.BytesIO(content))
+    return buffer.getvalue()

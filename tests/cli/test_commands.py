@@ -5,13 +5,17 @@ import sys
 import pytest
 
 from protestwire import settings
+from protestwire.models.catalogue import find_model
+from protestwire.models.saved import read_manifest
 from tests.support import (
+    GERMAN,
     MARCH,
     PROTESTWIRE,
     STRIKE,
     WEATHER,
     protestwire,
     query,
+    story,
     wait_until,
     write_lines,
 )
@@ -44,6 +48,16 @@ def test_run_then_status(database, tmp_path):
         assert part in status
 
 
+def test_status_points_out_gaps_undated_articles_and_other_languages(database, run, tmp_path):
+    days = [f"2021-03-{day:02}" for day in (1, 2, 3, 4, 12, 13)]
+    records = [story(day, f"{WEATHER} So it is on {day}.", date=day) for day in days]
+    run(write_lines(tmp_path / "a.jsonl", *records, story(0, GERMAN)))
+    status = protestwire("status").stdout
+    assert "a.example: no articles from 2021-03-05 to 2021-03-11 (7 days)" in status
+    assert "Undated:  1 article (1 of a.example)" in status
+    assert "1 article not classified, as the model does not know theirs (1 de)" in status
+
+
 def test_a_killed_run_shows_in_status_and_the_next_one_finishes(database, run):
     with subprocess.Popen([*PROTESTWIRE, "run", settings.sample_news()]) as process:
         wait_until(lambda: query(database, "SELECT 1 FROM backlog WHERE stage = 'classify'"))
@@ -61,6 +75,10 @@ def test_a_killed_run_shows_in_status_and_the_next_one_finishes(database, run):
         (["run", "no-such-file.csv"], "no file or folder"),
         (["demo", "no-such-file.csv"], "no file or folder"),
         (["run", ".", "--model", "typo"], "no model typo"),
+        (["backfill"], "Give a path"),
+        (["backfill", ".", "--from", "2021-02-01", "--to", "2021-01-01"], "is after the last"),
+        (["run", "nosuchscheme://bucket/news"], "Protocol not known"),
+        (["run", "ftp://me:secret@127.0.0.1/news"], "A password in a URL"),
         (["sql", "SELEC 1"], "syntax error"),
         (["sql", "DELETE FROM articles"], "--write"),
         (["train", __file__, "--name", "../out"], "A model's name"),
@@ -114,3 +132,4 @@ def test_a_trained_model_learns_its_labels_and_serves_the_pipeline(database, tmp
     assert query(database, "SELECT text, kind, left(model, 5) FROM event_sentences") == [
         ("Heavy rain fell.", None, "rain-")
     ]
+    assert read_manifest(find_model("rain")).languages == ["en"]

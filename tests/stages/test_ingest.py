@@ -8,30 +8,9 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from protestwire.readers.base import ReadOptions
-from protestwire.stages.ingest import ingest_file
-from protestwire.stages.pipeline import begin
 from protestwire.store import runs
 from protestwire.store.database import open_database
-from tests.support import query, write_lines
-
-
-def ingest(database, *paths, **options):
-    run = begin(database, "test", paths, ReadOptions(**options), "default")
-    with database.transaction() as cursor:
-        files = runs.waiting_files(cursor, run)
-    for file in files:
-        ingest_file(database, run, file)
-    with database.transaction() as cursor:
-        return runs.summary(cursor, run)
-
-
-def story(number, text="Text.", **more):
-    return {"url": f"https://a.example/{number}", "text": text, **more}
-
-
-def texts(database):
-    return [text for (text,) in query(database, "SELECT text FROM articles ORDER BY url, text")]
+from tests.support import ingest, query, story, texts, write_lines
 
 
 def test_every_record_is_accounted_for(database, tmp_path):

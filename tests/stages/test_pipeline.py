@@ -1,13 +1,16 @@
-import psycopg2
+from pathlib import Path
+
 import pytest
 
 from protestwire import settings
+from protestwire.errors import TransientError
 from protestwire.models.catalogue import SHIPPED
 from protestwire.models.saved import read_manifest
 from protestwire.readers.base import ReadOptions
 from protestwire.stages import pipeline, scheduled
 from protestwire.store import backlog
-from tests.support import MARCH, STRIKE, WEATHER, query, write_lines
+from protestwire.store.runs import RunFile
+from tests.support import MARCH, STRIKE, WEATHER, query, story, write_lines
 
 EVENTS = "SELECT position, text, kind FROM event_sentences ORDER BY url, position"
 
@@ -65,15 +68,16 @@ def test_stages_can_be_repeated_in_small_shards(database, news):
 def test_a_failed_stage_commits_nothing_and_the_next_run_finishes(
     database, run, news, table, stage
 ):
-    query(database, f"ALTER TABLE {table} ADD CONSTRAINT fault CHECK (position < 1)")
-    with pytest.raises(psycopg2.IntegrityError):
+    write_lines(news, story(1, f"{WEATHER} {STRIKE}"), story(2, MARCH))
+    query(database, f"ALTER TABLE {table} ADD CONSTRAINT fault CHECK (position < 0)")
+    with pytest.raises(TransientError, match=f"{stage} fails on every article"):
         run(news)
     assert query(database, f"SELECT count(*) FROM {table}") == [(0,)]
     assert query(database, "SELECT stage, count(*) FROM backlog GROUP BY 1") == [(stage, 2)]
 
     query(database, f"ALTER TABLE {table} DROP CONSTRAINT fault")
     assert run(news).files_unchanged == 1
-    assert query(database, EVENTS) == [(1, STRIKE, "industrial_action")]
+    assert [text for _, text, _ in query(database, EVENTS)] == [STRIKE, MARCH]
     assert query(database, "SELECT state FROM runs ORDER BY run_id") == [
         ("failed",),
         ("succeeded",),
@@ -95,6 +99,14 @@ def test_many_files_are_shared_among_tasks(database, tmp_path):
     for group in [*groups, groups[0]]:
         scheduled.ingest("test", group)
     assert query(database, "SELECT sum(added) FROM run_files") == [(120,)]
+
+
+@pytest.mark.parametrize("sizes", [[3_000] * 100_000, [10, 10**9] * 50_000, [10**10] * 3])
+def test_any_number_of_files_stays_below_airflows_mapping_limit(sizes):
+    files = [RunFile(place, Path(), ReadOptions(), size=size) for place, size in enumerate(sizes)]
+    groups = scheduled.file_groups(files)
+    assert 3 <= len(groups) <= scheduled.MOST_TASKS
+    assert [n for first, last in groups for n in range(first, last + 1)] == list(range(len(sizes)))
 
 
 def test_fictional_articles_are_never_kept_beside_real_news(database, run, news):

@@ -1,12 +1,19 @@
+import shutil
 import subprocess
+from contextlib import closing
 
+import psycopg2
 import pytest
 
 from protestwire import settings
 from protestwire.errors import ProtestwireError
-from protestwire.store.database import open_database
+from protestwire.readers.base import ReadOptions
+from protestwire.stages.pipeline import run_pipeline
+from protestwire.store import migrations
+from protestwire.store.database import Database, open_database
 from protestwire.store.migrations import APPLIED_TABLE
-from tests.support import PROTESTWIRE, query
+from protestwire.store.runs import Job
+from tests.support import GERMAN, MARCH, PROTESTWIRE, STRIKE, query
 
 
 def test_processes_that_start_at_once_migrate_once(database_url):
@@ -24,6 +31,43 @@ def test_a_failed_migration_leaves_nothing(database):
     query(database, "DROP TABLE sentences")
     with open_database() as reopened:
         assert query(reopened, "SELECT * FROM event_sentences") == []
+
+
+RELEASE_1_ROWS = f"""
+INSERT INTO runs (name, options, model_name, state) VALUES ('old', '{{}}', 'default', 'succeeded');
+INSERT INTO run_files VALUES (1, 0, '/a.csv', '/a.csv', '{{}}', 'read', NULL, 4, 3, 0, 0, 1, 0);
+INSERT INTO files (checksum, file, options, run_id) VALUES ('abc', '/a.csv', '{{}}', 1);
+INSERT INTO articles (article_id, text, is_event_article, file, record, text_hash, version_rank)
+VALUES ('a', '{STRIKE}', true, '/a.csv', 1, 'a', '1'),
+       ('b', '{MARCH}', NULL, '/a.csv', 2, 'b', '1'),
+       ('c', '{GERMAN}', true, '/a.csv', 3, 'c', '1');
+INSERT INTO records SELECT 1, record, article_id, text_hash FROM articles;
+INSERT INTO records (file_id, record, reason, raw) VALUES (1, 4, 'broken', 'x');
+INSERT INTO sentences SELECT article_id, 0, 0, length(text), text FROM articles;
+INSERT INTO predictions SELECT article_id, 0, 'old-1', true, 0.9, 'group_clash' FROM articles;
+INSERT INTO loaded_predictions VALUES ('a', 0, 'old-1'), ('c', 0, 'old-1');
+INSERT INTO backlog VALUES ('b', 'load', 10);
+"""
+
+
+def test_a_database_of_the_first_release_opens_whole(database_url, tmp_path):
+    shutil.copy(next((settings.shipped("sql") / "migrations").glob("0001_*")), tmp_path)
+    with closing(psycopg2.connect(database_url)) as connection:
+        migrations._apply(connection, tmp_path)
+        query(Database({}, connection), RELEASE_1_ROWS)
+
+    events = "SELECT article_id, left(model, 3) FROM event_sentences ORDER BY 1"
+    with open_database() as database:
+        assert query(database, events) == [("a", "old"), ("c", "old")]
+        assert query(database, "SELECT * FROM rejected_records") == [("/a.csv", 4, "broken", "x")]
+        assert run_pipeline(database, [], ReadOptions(), "default")[1].error is None
+        assert query(database, events) == [("a", "old"), ("b", "old"), ("c", "old")]
+        assert query(database, "SELECT DISTINCT model FROM articles") == [("old-1",)]
+
+        run_pipeline(database, [], ReadOptions(), "default", job=Job("backfill", None, "all"))
+        assert query(database, events) == [("a", "min"), ("b", "min")]
+        unclassified = "SELECT language FROM articles WHERE is_event_article IS NULL"
+        assert query(database, unclassified) == [("de",)]
 
 
 def test_a_newer_database_is_refused(database):
