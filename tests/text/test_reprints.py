@@ -52,6 +52,12 @@ def test_stories_that_share_boilerplate_are_not(layout, boilerplate):
     assert not match(layout.format(NURSES, boilerplate), layout.format(FARMERS, boilerplate))
 
 
+def test_a_footer_does_not_turn_similar_briefs_into_reprints():
+    one = "Nurses at Lakeland General walk out for 2 days over staffing."
+    other = "Nurses at Lakeland General vote to walk out for 2 days over staffing."
+    assert not match(f"{one}\n\n{ABOUT_US}", f"{other}\n\n{ABOUT_US}", same_day=False)
+
+
 def test_a_story_is_not_a_reprint_of_its_footer():
     assert not match(ABOUT_US, f"{NURSES}\n\n{ABOUT_US}")
 

@@ -112,6 +112,21 @@ def _is_label(sentence: Sentence) -> bool:
     return 2 * sum(word[0].isupper() for word in sentence.written) >= len(sentence.words)
 
 
+def differ_in_their_news(one: Fingerprint, other: Fingerprint) -> bool:
+    """What is word for word the same is bland, and each text has a detailed rest, however alike."""
+    wordings = {tuple(s.words) for s in one.sentences} & {tuple(s.words) for s in other.sentences}
+    for text in one, other:
+        same = Passage([s for s in text.sentences if tuple(s.words) in wordings])
+        rest = Passage(
+            [s for s in text.sentences if not (tuple(s.words) in wordings or _is_label(s))]
+        )
+        if not 0 < len(rest.words) < len(same.words):
+            return False
+        if same.detail >= DETAIL_SHARE or not rest.outdoes(same):
+            return False
+    return True
+
+
 def share_the_story(both: list[Sentence], own: list[Passage], other: list[Passage]) -> bool:
     """`both` has the shared sentences twice, as each text words them."""
     shared = Passage(both)

@@ -5,7 +5,12 @@ Verdicts are stored. A change here needs a migration that queues every article a
 
 from protestwire.text.facts import tell_other_facts
 from protestwire.text.fingerprints import Fingerprint
-from protestwire.text.passages import SHARE_OF_SHORTER, divide, share_the_story
+from protestwire.text.passages import (
+    SHARE_OF_SHORTER,
+    differ_in_their_news,
+    divide,
+    share_the_story,
+)
 
 # Below this, any changed word may be the news.
 FEWEST_WORDS_TO_EDIT = 30
@@ -36,6 +41,8 @@ def is_reprint(one: Fingerprint, other: Fingerprint, *, same_day: bool) -> bool:
     if not shared or not other_shared or (is_brief and own and other_own):
         return False
     if not share_the_story(shared + other_shared, own, other_own):
+        return False
+    if differ_in_their_news(one, other):
         return False
     return not tell_other_facts(one, other, same_day=same_day, is_brief=is_brief)
 
