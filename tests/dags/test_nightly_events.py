@@ -2,20 +2,19 @@
 
 import json
 import os
-import re
 import signal
 import subprocess
 import sys
-from contextlib import contextmanager
 
 import httpx
 import psutil
 
 from protestwire import settings
-from protestwire.launcher.api import DAG, Api
+from protestwire.launcher.api import DAG
 from protestwire.stages.scheduled import FILES_PER_TASK, SHARDS_PER_TASK
 from protestwire.store import airflow_schema
 from protestwire.store.backlog import CHARACTERS_PER_SHARD
+from tests.dags.serving import finished_runs, up
 from tests.support import (
     MARCH,
     PROTESTWIRE,
@@ -36,31 +35,14 @@ print(json.dumps({
     "errors": bag.import_errors,
     "heavy": sorted({"keras", "spacy", "tensorflow", "trafilatura"} & set(sys.modules)),
     "tasks": {
-        task.task_id: [task.queue, task.pool, bool(task.retries and task.execution_timeout)]
-        for task in bag.dags["nightly_events"].tasks
+        dag_id: {
+            task.task_id: [task.queue, task.pool, bool(task.retries and task.execution_timeout)]
+            for task in dag.tasks
+        }
+        for dag_id, dag in bag.dags.items()
     },
 }))
 """
-
-
-@contextmanager
-def up():
-    command = [*PROTESTWIRE, "up", "--port", "0"]
-    with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as process:
-        try:
-            banner = "".join(process.stdout.readline() for _ in range(5))
-            yield process, Api(re.search(r"http://\S+", banner)[0]), banner
-        finally:
-            process.terminate()
-
-
-def finished_runs(api, at_least):
-    def all_finished():
-        runs = api.call("GET", f"{DAG}/dagRuns?order_by=id")["dag_runs"]
-        is_idle = all(run["state"] in ("success", "failed") for run in runs)
-        return is_idle and len(runs) >= at_least and runs
-
-    return [(run["run_type"], run["state"]) for run in wait_until(all_finished, 600)]
 
 
 def test_the_dags_parse_lightly_and_route_the_model_to_the_gpu(tmp_path):
@@ -70,15 +52,23 @@ def test_the_dags_parse_lightly_and_route_the_model_to_the_gpu(tmp_path):
         text=True,
     )
     others = ("discover", "ingest", "plan", "split", "load", "finish")
-    tasks = {name: ["default", "default_pool", True] for name in others}
+
+    def tasks(pool, gpu_pool):
+        return {name: ["default", pool, True] for name in others} | {
+            "classify": ["gpu", gpu_pool, True]
+        }
+
     assert json.loads(printed.splitlines()[-1]) == {
         "errors": {},
         "heavy": [],
-        "tasks": tasks | {"classify": ["gpu", "gpu", True]},
+        "tasks": {
+            "nightly_events": tasks("default_pool", "gpu"),
+            "backfill_archive": tasks("backfill", "backfill_gpu"),
+        },
     }
 
 
-def test_scheduled_watched_manual_and_catch_up_runs_load_the_news_once(home):
+def test_scheduled_watched_and_manual_runs_load_the_news_once(home):
     write_lines(home / "inbox/monday.jsonl", {"text": STRIKE})
     with up() as (process, api, banner):
         assert json.loads((home / "airflow/passwords.json").read_text())["admin"] in banner
@@ -87,10 +77,6 @@ def test_scheduled_watched_manual_and_catch_up_runs_load_the_news_once(home):
 
         write_lines(home / "inbox/tuesday.jsonl", {"text": MARCH})
         assert finished_runs(api, 3)[1:] == [("manual", "success")] * 2
-
-        dates = ["--from-date", "2024-03-01", "--to-date", "2024-03-02"]
-        protestwire("airflow", "backfill", "create", "--dag-id", "nightly_events", *dates)
-        assert set(finished_runs(api, 4)[3:]) == {("backfill", "success")}
 
         assert "0 read, 2 unchanged" in protestwire("demo", home / "inbox").stdout
         assert "already up" in protestwire("up", expect=1).stderr

@@ -17,6 +17,7 @@ from warcio.warcwriter import WARCWriter
 
 from protestwire.readers.base import ReadOptions
 from protestwire.stages.pipeline import run_pipeline
+from protestwire.stages.reprints import mark_reprints
 from protestwire.store.backlog import MOST_ATTEMPTS
 from protestwire.store.database import open_database
 from tests.faults.traps import mend, on_insert, trap
@@ -50,6 +51,7 @@ TABLES = [
 ]
 WRITTEN_BY = {
     "ingest": "records",
+    "reprints": "reprint_keys",
     "split": "sentences",
     "classify": "predictions",
     "load": "loaded_predictions",
@@ -62,11 +64,13 @@ def tables(database):
 
 def empty(database):
     query(database, "TRUNCATE files, articles, unreadable_files CASCADE")
+    mark_reprints(database)
 
 
 def clean_run(database, path):
     """What a run without a fault leaves. The database is emptied afterwards."""
     assert run_pipeline(database, [path], ReadOptions(), "default")[1].error is None
+    assert query(database, "SELECT count(duplicate_of) FROM articles") == [(1,)]
     clean = tables(database)
     empty(database)
     return clean

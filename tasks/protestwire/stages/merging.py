@@ -164,8 +164,9 @@ def _replace_earlier_readings(
     warning = storable("; ".join(reading.warnings[:MOST_WARNINGS])) or None
     periods = periods if outside else None
     file_id = ledger.enter(cursor, run, key, file, reading.options, size, periods, warning)
-    counts = articles.merge(cursor, file_id, file, former_names, run.backfill_model)
-    articles.delete_unless_recorded(cursor, former_articles)
+    gone = former_articles and articles.absent_from_incoming(cursor, former_articles)
+    counts = articles.merge(cursor, file_id, file, former_names, run.backfill_model, gone)
+    articles.delete_unless_recorded(cursor, gone)
     return replace(counts, records=counts.records + outside, outside=outside)
 
 

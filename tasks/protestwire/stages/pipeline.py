@@ -14,7 +14,7 @@ from protestwire.readers.finding import Location
 from protestwire.readers.periods import Period
 from protestwire.stages.classify import classify
 from protestwire.stages.discover import discover
-from protestwire.stages.ingest import ingest_file, keep_sample_apart
+from protestwire.stages.ingest import ingest_file
 from protestwire.stages.load import load
 from protestwire.stages.planning import plan
 from protestwire.stages.split import split
@@ -85,7 +85,6 @@ def backfill_job(
 def finish(database: Database, run: Run) -> Summary:
     """A run has succeeded only if it read every file and left none of its articles waiting."""
     with database.transaction() as cursor:
-        keep_sample_apart(cursor)
         summary = runs.summary(cursor, run)
         left = backlog.left_by(cursor, run)
         error = None

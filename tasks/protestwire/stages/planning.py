@@ -1,9 +1,11 @@
-"""Between reading and classifying: which articles the run answers for, in shards."""
+"""Between reading and classifying: reprints, and shards of the articles that a run answers for."""
 
 from collections.abc import Callable
 
 from protestwire.models.catalogue import find_model
 from protestwire.models.saved import read_manifest
+from protestwire.stages.ingest import keep_sample_apart
+from protestwire.stages.reprints import mark_reprints
 from protestwire.store import articles, backlog, queues, revisions
 from protestwire.store.backlog import Shard
 from protestwire.store.database import Database
@@ -16,6 +18,8 @@ ARTICLES_AT_ONCE = 500
 def plan(
     database: Database, run: Run, report: Callable[[int, int], None] = lambda done, total: None
 ) -> list[Shard]:
+    with database.transaction() as cursor:
+        keep_sample_apart(cursor)
     if run.job.reclassifies:
         _identify_missing_languages(database)
     with database.transaction() as cursor:
@@ -26,6 +30,7 @@ def plan(
         if run.job.kind == "retry":
             queues.take_over_set_aside(cursor, run)
             revisions.drop_mended(cursor)
+    mark_reprints(database, report, with_backfills=run.job.kind == "backfill")
     with database.transaction() as cursor:
         return backlog.plan(cursor, run)
 

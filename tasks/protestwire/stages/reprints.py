@@ -27,18 +27,21 @@ Texts = dict[str, tuple[Fingerprint, date | None]]
 
 
 def mark_reprints(
-    database: Database, report: Callable[[int, int], None] = lambda done, total: None
+    database: Database,
+    report: Callable[[int, int], None] = lambda done, total: None,
+    *,
+    with_backfills: bool = True,
 ) -> None:
     """Work off `reprint_backlog`. It can be killed, repeated or run twice at once."""
     with database.transaction() as cursor:
-        total = reprint_backlog.waiting(cursor)
+        total = reprint_backlog.waiting(cursor, with_backfills=with_backfills)
     done, after, limit = 0, "", FIRST_BATCH
     report(done, total)
     while True:
         with database.transaction() as cursor:
             reprint_backlog.begin_batch(cursor)
             started = time.monotonic()
-            if batch := _take_batch(cursor, after, limit):
+            if batch := _take_batch(cursor, after, limit, with_backfills):
                 changes = _compare(cursor, batch)
                 # Regrouping is not timed: smaller batches would only repeat it more often.
                 fitting = len(batch) * SECONDS_PER_BATCH / (time.monotonic() - started)
@@ -55,9 +58,11 @@ def mark_reprints(
     _write_marks(database)
 
 
-def _take_batch(cursor: Cursor, after: str, limit: int) -> list[str]:
+def _take_batch(cursor: Cursor, after: str, limit: int, with_backfills: bool) -> list[str]:
     """Taken off the queue before any text is read, so that a later change is queued anew."""
-    batch = reprint_backlog.next_batch(cursor, "compare", after, limit)
+    batch = reprint_backlog.next_batch(
+        cursor, "compare", after, limit, with_backfills=with_backfills
+    )
     sizes = reprint_backlog.sizes(cursor, batch)
     totals = accumulate(sizes.get(article_id, 0) for article_id in batch)
     batch = batch[: 1 + sum(total < BYTES_PER_BATCH for total in totals)]

@@ -65,6 +65,7 @@ def merge(
     file: str,
     former_names: Sequence[str],
     backfill_model: str | None = None,
+    to_be_deleted: Sequence[str] = (),
 ) -> Counts:
     """Keep each article's best version: the one from a file that has changed, else by rank."""
     names = {
@@ -72,6 +73,7 @@ def merge(
         "file": file,
         "same_file": [file, *former_names],
         "backfill_model": backfill_model,
+        "to_be_deleted": list(to_be_deleted),
     }
     cursor.execute(_CHOOSE_WINNERS, names)
     cursor.execute(_REPLACE_ARTICLES, names)
@@ -96,6 +98,14 @@ def set_languages(cursor: Cursor, languages: Mapping[str, str | None]) -> None:
            WHERE article_id = id AND code IS NOT NULL""",
         [list(languages), list(languages.values())],
     )
+
+
+def absent_from_incoming(cursor: Cursor, article_ids: Sequence[str]) -> list[str]:
+    cursor.execute(
+        'SELECT unnest(%s::text[]) COLLATE "C" EXCEPT SELECT article_id FROM incoming',
+        [list(article_ids)],
+    )
+    return [article_id for (article_id,) in cursor]
 
 
 def delete_unless_recorded(cursor: Cursor, article_ids: Sequence[str]) -> None:
@@ -123,7 +133,10 @@ WHERE stored.article_id IS NULL
 ANALYZE winners (article_id, has_new_text);
 
 -- In the order in which the stages lock, so that neither can deadlock the other.
-SELECT FROM articles WHERE article_id IN (SELECT article_id FROM winners)
+SELECT FROM articles WHERE article_id IN (
+    SELECT article_id FROM winners WHERE NOT is_new
+    UNION SELECT unnest(%(to_be_deleted)s::text[])
+    UNION SELECT article_id FROM articles WHERE duplicate_of = ANY(%(to_be_deleted)s::text[]))
 ORDER BY article_id FOR NO KEY UPDATE;
 """
 

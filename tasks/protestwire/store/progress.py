@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 
+from protestwire.store import reprint_backlog
 from protestwire.store.database import Cursor, one_row
 from protestwire.store.runs import Run, latest_named
 
@@ -61,7 +62,8 @@ def _of_reading(cursor: Cursor, run: Run, seconds: float) -> Progress:
     )
     done, total, share = one_row(cursor)
     if total and done == total:
-        return Progress("looking for reprints", 0, 0, 0, seconds)
+        left = reprint_backlog.waiting(cursor)
+        return Progress(f"looking for reprints: {left:,} articles to go", 0, 0, 0, seconds)
     return Progress("reading files", done, total, float(share or 0), seconds)
 
 

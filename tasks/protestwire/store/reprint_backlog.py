@@ -12,6 +12,10 @@ from protestwire.store.database import Cursor, one_row
 
 Stage = Literal["compare", "mark"]
 
+_IS_NO_BACKFILLS = """NOT EXISTS (
+    SELECT FROM backlog
+    WHERE article_id = reprint_backlog.article_id AND backfill_model IS NOT NULL)"""
+
 
 def begin_batch(cursor: Cursor) -> None:
     """Batches take turns. All their queries are index lookups, whatever the statistics say."""
@@ -23,16 +27,23 @@ def begin_batch(cursor: Cursor) -> None:
     )
 
 
-def waiting(cursor: Cursor) -> int:
-    cursor.execute("SELECT count(DISTINCT article_id) FROM reprint_backlog WHERE stage = 'compare'")
+def waiting(cursor: Cursor, *, with_backfills: bool = True) -> int:
+    cursor.execute(
+        f"""SELECT count(DISTINCT article_id) FROM reprint_backlog
+            WHERE stage = 'compare' AND (%s OR {_IS_NO_BACKFILLS})""",
+        [with_backfills],
+    )
     return int(one_row(cursor)[0])
 
 
-def next_batch(cursor: Cursor, stage: Stage, after: str, limit: int) -> list[str]:
+def next_batch(
+    cursor: Cursor, stage: Stage, after: str, limit: int, *, with_backfills: bool = True
+) -> list[str]:
     cursor.execute(
-        """SELECT DISTINCT article_id FROM reprint_backlog
-           WHERE stage = %s AND article_id > %s ORDER BY article_id LIMIT %s""",
-        [stage, after, limit],
+        f"""SELECT DISTINCT article_id FROM reprint_backlog
+            WHERE stage = %s AND article_id > %s AND (%s OR {_IS_NO_BACKFILLS})
+            ORDER BY article_id LIMIT %s""",
+        [stage, after, with_backfills, limit],
     )
     return [article_id for (article_id,) in cursor]
 
