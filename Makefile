@@ -20,7 +20,7 @@ cluster: .env
 	@$(PYTHON) docker/make_env.py
 
 test: $(READY)
-	$(BIN)/pytest
+	$(BIN)/pytest --numprocesses 2 --dist worksteal
 
 lint: $(READY)
 	$(BIN)/ruff check .

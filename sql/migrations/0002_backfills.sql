@@ -60,32 +60,44 @@ COMMENT ON COLUMN records.record IS 'Line or row in the file, or place among its
 
 -- Articles and the backlog -----------------------------------------------------------------------
 
-ALTER TABLE articles ADD model text;
-COMMENT ON COLUMN articles.model IS 'The model version whose predictions count. Null if it is not classified.';
+-- Not named "model": that would make existing joins with event_sentences ambiguous.
+ALTER TABLE articles ADD classified_by text;
+COMMENT ON COLUMN articles.classified_by IS 'The model version whose predictions count. Null if it is not classified.';
 COMMENT ON COLUMN articles.language IS 'ISO 639 code, from the text or else as declared. Null if unknown.';
 COMMENT ON COLUMN articles.is_event_article IS 'Whether it has an event sentence. Null if it is not classified: it waits, or the model does not know its language.';
 COMMENT ON COLUMN articles.record IS 'Line or row in that file, or place among its articles, from 1.';
 
 ALTER TABLE backlog
     ADD backfill_model text,
-    ADD model          text,
+    ADD classified_by  text,
     ADD attempts       integer NOT NULL DEFAULT 0,
     ADD error          text;
 CREATE INDEX ON backlog (article_id) WHERE backfill_model IS NULL;
 COMMENT ON TABLE backlog IS 'Articles not yet loaded, or being reclassified. Counts are complete only while this is empty.';
 COMMENT ON COLUMN backlog.backfill_model IS 'The model version of the backfill that it waits for. Null if it is the nightly run''s.';
-COMMENT ON COLUMN backlog.model IS 'The version whose predictions are to be loaded.';
+COMMENT ON COLUMN backlog.classified_by IS 'The version whose predictions are to be loaded.';
 COMMENT ON COLUMN backlog.attempts IS 'How often this stage began on it and never came back.';
 COMMENT ON COLUMN backlog.error IS 'Why the stage fails on this article.';
 
-UPDATE articles SET model = (SELECT min(model) FROM predictions WHERE article_id = articles.article_id)
+UPDATE articles
+SET classified_by = (SELECT min(model) FROM predictions WHERE article_id = articles.article_id)
 WHERE is_event_article IS NOT NULL;
-UPDATE backlog SET model = (SELECT min(model) FROM predictions WHERE article_id = backlog.article_id)
+UPDATE backlog
+SET classified_by = (SELECT min(model) FROM predictions WHERE article_id = backlog.article_id)
 WHERE stage = 'load';
 
-COMMENT ON TABLE predictions IS 'The answer of each model that has judged a sentence, event or not. articles.model says which counts.';
+COMMENT ON TABLE predictions IS 'The answer of each model that has judged a sentence, event or not. articles.classified_by says which counts.';
 
 -- Views for analysts -----------------------------------------------------------------------------
+
+CREATE OR REPLACE VIEW event_sentences AS
+SELECT article_id, position, sentences.text, probability, kind::text, model,
+       published_on, source, title, url, duplicate_of IS NOT NULL AS is_reprint
+FROM loaded_predictions
+JOIN predictions USING (article_id, position, model)
+JOIN sentences USING (article_id, position)
+JOIN articles USING (article_id);
+COMMENT ON COLUMN event_sentences.is_reprint IS 'Whether the article reprints another; see articles.duplicate_of.';
 
 CREATE OR REPLACE VIEW rejected_records AS
 SELECT file, record, reason, raw

@@ -160,7 +160,7 @@ def test_a_named_model_switches_only_the_given_files_and_days(database, tmp_path
     write_lines(tmp_path / "in/b.jsonl", story(8, "Other file.", date="2021-03-02"))
     process(database, Job(), path.parent)
     process(database, Job("backfill", march_days(2, 3), "its files"), path, model=eager)
-    switched = "SELECT text FROM articles WHERE model LIKE 'eager%' ORDER BY 1"
+    switched = "SELECT text FROM articles WHERE classified_by LIKE 'eager%' ORDER BY 1"
     assert query(database, switched) == [("Day 2.",), ("Day 3.",)]
 
 

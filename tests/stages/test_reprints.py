@@ -188,9 +188,10 @@ def test_truncating_articles_empties_the_index(database):
 
 
 def test_the_migration_queues_stored_articles(database):
-    first, *_ = sorted((shipped("sql") / "migrations").glob("*.sql"))
+    first, *later = sorted((shipped("sql") / "migrations").glob("*.sql"))
     query(database, f"CREATE SCHEMA old; SET search_path = old; {first.read_text()}")
     put(database, "a", STORY)
     put(database, "b", STORY)
-    query(database, first.with_name("0003_reprints.sql").read_text())
+    for migration in later:
+        query(database, migration.read_text())
     assert marks(database) == {"b": "a"}

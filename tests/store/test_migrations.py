@@ -56,13 +56,15 @@ def test_a_database_of_the_first_release_opens_whole(database_url, tmp_path):
         migrations._apply(connection, tmp_path)
         query(Database({}, connection), RELEASE_1_ROWS)
 
-    events = "SELECT article_id, left(model, 3) FROM event_sentences ORDER BY 1"
+    # New columns must not make an old query's names ambiguous.
+    events = """SELECT article_id, left(model, 3) FROM event_sentences JOIN articles USING (article_id)
+                WHERE duplicate_of IS NULL ORDER BY 1"""
     with open_database() as database:
         assert query(database, events) == [("a", "old"), ("c", "old")]
         assert query(database, "SELECT * FROM rejected_records") == [("/a.csv", 4, "broken", "x")]
         assert run_pipeline(database, [], ReadOptions(), "default")[1].error is None
         assert query(database, events) == [("a", "old"), ("b", "old"), ("c", "old")]
-        assert query(database, "SELECT DISTINCT model FROM articles") == [("old-1",)]
+        assert query(database, "SELECT DISTINCT classified_by FROM articles") == [("old-1",)]
 
         run_pipeline(database, [], ReadOptions(), "default", job=Job("backfill", None, "all"))
         assert query(database, events) == [("a", "min"), ("b", "min")]

@@ -62,7 +62,7 @@ def read(file: InputFile) -> Iterator[Record]:
     body = "\n".join(lines)
     if _seems_many(body):
         yield Notice("it seems to hold several articles, but is loaded as one: give each a file")
-    yield Story(1, text=story_text(of_text(body)), **fields)
+    yield Story(1, text=story_text(of_text(body)), is_catalogued=False, **fields)
 
 
 def _split_top(lines: list[str]) -> tuple[dict[str, str], list[str]]:

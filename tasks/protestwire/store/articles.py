@@ -157,7 +157,8 @@ SET {", ".join(f"{name} = excluded.{name}" for name in _COLUMNS if name != "arti
     file = excluded.file,
     is_event_article = CASE WHEN articles.text_hash = excluded.text_hash
                             THEN articles.is_event_article END,
-    model = CASE WHEN articles.text_hash = excluded.text_hash THEN articles.model END;
+    classified_by = CASE WHEN articles.text_hash = excluded.text_hash
+                         THEN articles.classified_by END;
 
 INSERT INTO backlog (article_id, stage, characters, backfill_model)
 SELECT article_id, CASE WHEN has_new_text THEN 'split' ELSE 'classify' END, length(text),

@@ -91,7 +91,7 @@ def advance(
     cursor: Cursor, article_ids: Sequence[str], stage: Stage, model: str | None = None
 ) -> None:
     cursor.execute(
-        """UPDATE backlog SET stage = %s, model = %s, attempts = 0, error = NULL
+        """UPDATE backlog SET stage = %s, classified_by = %s, attempts = 0, error = NULL
            WHERE article_id = ANY(%s)""",
         [stage, model, list(article_ids)],
     )

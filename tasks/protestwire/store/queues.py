@@ -55,7 +55,7 @@ def add_to_reclassify(cursor: Cursor, run: Run, languages: Sequence[str] | None)
     cursor.execute(
         f"""INSERT INTO backlog (article_id, stage, characters, backfill_model)
             SELECT article_id, 'classify', length(text), %(queue)s FROM articles
-            WHERE {_IN_ITS_REACH} AND model IS DISTINCT FROM
+            WHERE {_IN_ITS_REACH} AND classified_by IS DISTINCT FROM
                 CASE WHEN coalesce(language = ANY(%(languages)s::text[]), true) THEN %(model)s END
             ON CONFLICT DO NOTHING""",
         _names(run) | {"languages": languages and list(languages)},

@@ -75,7 +75,7 @@ def set_aside(cursor: Cursor) -> int:
 def unclassified_languages(cursor: Cursor) -> Rows:
     cursor.execute(
         """SELECT language, count(*) FROM articles
-           WHERE model IS NULL AND NOT EXISTS
+           WHERE classified_by IS NULL AND NOT EXISTS
                (SELECT FROM backlog WHERE article_id = articles.article_id)
            GROUP BY 1 ORDER BY 2 DESC, 1"""
     )
@@ -84,7 +84,8 @@ def unclassified_languages(cursor: Cursor) -> Rows:
 
 def models(cursor: Cursor) -> Rows:
     cursor.execute(
-        "SELECT model, count(*) FROM articles WHERE model IS NOT NULL GROUP BY 1 ORDER BY 2 DESC, 1"
+        """SELECT classified_by, count(*) FROM articles WHERE classified_by IS NOT NULL
+           GROUP BY 1 ORDER BY 2 DESC, 1"""
     )
     return cursor.fetchall()
 

@@ -61,9 +61,9 @@ def add_predictions(
 def event_predictions(cursor: Cursor, article_ids: Sequence[str]) -> list[tuple[str, int, str]]:
     cursor.execute(
         """SELECT article_id, position, model FROM predictions
-           JOIN backlog USING (article_id, model)
+           JOIN backlog USING (article_id)
            WHERE predictions.article_id = ANY(%(ids)s) AND backlog.article_id = ANY(%(ids)s)
-             AND is_event""",
+             AND model = classified_by AND is_event""",
         {"ids": list(article_ids)},
     )
     return [(article_id, position, model) for article_id, position, model in cursor]
@@ -76,8 +76,9 @@ def publish(
     cursor.execute("DELETE FROM loaded_predictions WHERE article_id = ANY(%s)", [list(article_ids)])
     copy_rows(cursor, "loaded_predictions", ("article_id", "position", "model"), events)
     cursor.execute(
-        """UPDATE articles SET (model, is_event_article) = (
-               SELECT model, CASE WHEN model IS NOT NULL THEN article_id = ANY(%s) END
+        """UPDATE articles SET (classified_by, is_event_article) = (
+               SELECT classified_by,
+                      CASE WHEN classified_by IS NOT NULL THEN article_id = ANY(%s) END
                FROM backlog WHERE article_id = articles.article_id)
            WHERE article_id = ANY(%s)""",
         [list({article_id for article_id, _, _ in events}), list(article_ids)],
