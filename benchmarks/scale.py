@@ -73,8 +73,8 @@ def time_run(database: Database, name: str, news: Path) -> list[float]:
     command = psutil.Popen([sys.executable, "-m", "protestwire", "run", str(news)])
     peaks = {"protestwire": 0, "PostgreSQL": 0}
     while command.poll() is None:
-        for label, processes in zip(peaks, ([command], server.children()), strict=True):
-            peaks[label] = max(peaks[label], *map(peak_megabytes, processes))
+        peaks["protestwire"] = max(peaks["protestwire"], peak_megabytes(command))
+        peaks["PostgreSQL"] = max(peaks["PostgreSQL"], *map(peak_megabytes, server.children()))
         time.sleep(0.5)
     if command.returncode:
         raise subprocess.CalledProcessError(command.returncode, "protestwire run")

@@ -57,7 +57,8 @@ def test_a_database_of_the_first_release_opens_whole(database_url, tmp_path):
         query(Database({}, connection), RELEASE_1_ROWS)
 
     # New columns must not make an old query's names ambiguous.
-    events = """SELECT article_id, left(model, 3) FROM event_sentences JOIN articles USING (article_id)
+    events = """SELECT article_id, left(model, 3)
+                FROM event_sentences JOIN articles USING (article_id)
                 WHERE duplicate_of IS NULL ORDER BY 1"""
     with open_database() as database:
         assert query(database, events) == [("a", "old"), ("c", "old")]
