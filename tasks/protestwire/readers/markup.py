@@ -1,14 +1,10 @@
 """XML, read so that no entity is expanded and nothing that a file names is fetched."""
 
 import re
-from collections.abc import Collection, Iterator
 from html.entities import html5
 from typing import Any
 
-from lxml import etree
-
 from protestwire.errors import first_line
-from protestwire.readers.base import UnreadableFileError
 from protestwire.readers.opening import InputFile
 
 Element = Any
@@ -27,18 +23,6 @@ def root_name(file: InputFile) -> str | None:
         return None
     tag = _OPENING_TAG.search(_COMMENT.sub("", file.head_text))
     return tag and tag[1]
-
-
-def elements(file: InputFile, names: Collection[str]) -> Iterator[Element]:
-    """Elements of these names, in any namespace. Each is emptied once the next is asked for."""
-    tags = [f"{{*}}{name}" for name in names]
-    with file.open_bytes() as markup:
-        try:
-            for _, element in etree.iterparse(markup, tag=tags, remove_comments=True, **INERT):
-                yield element
-                element.clear(keep_tail=True)
-        except etree.XMLSyntaxError as error:
-            raise UnreadableFileError(f"it {syntax_fault(error)}") from error
 
 
 def syntax_fault(error: Exception) -> str:

@@ -6,13 +6,19 @@ from dataclasses import replace
 from itertools import pairwise
 
 from protestwire.readers.base import Record, Story
-from protestwire.readers.vendors.exports import checked, closing, rejected
-from protestwire.readers.vendors.languages import is_date, is_language, story_date
+from protestwire.readers.vendors import factiva_uncoded as uncoded
+from protestwire.readers.vendors.exports import (
+    checked,
+    closing,
+    is_error_notice,
+    not_an_article,
+    rejected,
+)
+from protestwire.readers.vendors.languages import is_date, story_date
 from protestwire.readers.vendors.paragraphs import (
     PAGE_BREAK,
     Paragraph,
     body_of,
-    is_copyright,
     one_line,
     starts_as_prose,
     unwrap,
@@ -20,34 +26,30 @@ from protestwire.readers.vendors.paragraphs import (
 
 NO_HEADER = "the record has no header of a Factiva article"
 
-_ACCESSION = re.compile(r"(?:AN )?[^\W\d]{2,12} ([A-Za-z\d]{4,10}(?:19|20)\d{6}[A-Za-z\d]{5,12})")
-_WORD_COUNT = re.compile(
-    r"\d[\d,.' ]{0,8} ?(?:words?|mots?|wörter|palabras|parole|palavras|woorden|слов[ао]?|字|語)",
-    re.I,
+_ACCESSION = re.compile(
+    r"(?:AN )?(?:[^\W\d]{2,12} (?=\w{4,10}(?:19|20)\d{6}\w{5})|Do[ck]umento? (?=[A-Z]+\d{4}))"
+    r"([A-Za-z\d]{6,32})"
 )
-_TIME = re.compile(r"\d\d?:\d\d\b.{0,12}")
 _ABOVE = "SE|CLM|HD|BY|CR|WC|PD|ET|SN|SC|NGC|GC|ED|PG|VOL|LA|CY|DLN"
 _BELOW = "CT|RF|ART|CX|CO|IN|NS|RE|IPC|IPD|RST|PUB|AN"
 _CODE = re.compile(rf"[ \xa0]*({_ABOVE}|LP|TD|{_BELOW})(?:[ \xa0]*(\t|$)|[ \xa0]+)")
+_LONGEST_HEADER = 40
 _INDEXING = re.compile(r"\w+ : ")
-_BYLINE = re.compile(r"(?:By|Von|Par|Por|Door|Di) [A-Z]")
 _FOOTER = re.compile(r"(?:Page \d+(?: of \d+)? )?© \d{4} Factiva, Inc\..*")
-# Without codes, the publisher's name and a wire's time stamp look like last paragraphs.
-_SIGN_OFF = re.compile(
-    r"(?:(?:[A-Z][\w.,'’-]*|&|of|and|\(\w+\)) ){1,8}"
-    r"(?:Inc|Ltd|Limited|LLC|[Pp]lc|PLC|Company|Corporation|Group|AG|GmbH|SA|S\.A|Pty)\.?"
-    r"|Released: \d{4}-\S+"
-)
 
 
 def is_export(paragraphs: list[Paragraph]) -> bool:
-    return _has_header(paragraphs)
+    lines = [line for paragraph in paragraphs for line in paragraph.split()]
+    return _has_header(lines) or any(accession_in(line.text) for line in lines)
 
 
 def starts_export(lines: list[str]) -> bool:
-    top = [line.strip() for line in lines if line.strip()][:12]
-    has_header = _has_header([Paragraph(line) for line in top]) and not starts_as_prose(top)
-    return has_header and any(map(accession_in, lines))
+    top = [line.strip() for line in lines if line.strip()][: _LONGEST_HEADER // 2]
+    if starts_as_prose(top):
+        return False
+    if _is_coded(_coded_fields([Paragraph(line) for line in top])):
+        return True
+    return any(map(is_date, top[1:8])) and any(map(accession_in, lines))
 
 
 def accession_in(line: str) -> str | None:
@@ -56,23 +58,46 @@ def accession_in(line: str) -> str | None:
 
 
 def read(paragraphs: Iterable[Paragraph]) -> Iterator[Record]:
-    found = 0
+    found, is_whole = 0, True
+    for page, own_id, has_end in _pages(paragraphs):
+        *unmarked, last = _articles(page)
+        for article in [*unmarked, last]:
+            article_id = own_id if article is last else None
+            # Any other page is a cover, a table of contents or a search summary.
+            if article_id or _has_header(article) or _notice_in(article):
+                found += 1
+                is_whole = has_end or not _has_header(article)
+                yield _read_article(found, article, article_id)
+    yield from closing(found, is_whole=is_whole)
+
+
+def _pages(paragraphs: Iterable[Paragraph]) -> Iterator[tuple[list[Paragraph], str | None, bool]]:
+    """Each with the accession number that ends it, and whether anything does."""
     page: list[Paragraph] = []
-    for paragraph in paragraphs:
+    for paragraph in (line for each in paragraphs for line in each.split()):
         own_id = accession_in(paragraph.text)
         if own_id or paragraph.text == PAGE_BREAK:
-            # Any other page is a cover, a table of contents or a search summary.
-            if own_id or _has_header(page):
-                found += 1
-                yield _read_article(found, page, own_id)
+            yield page, own_id, True
             page = []
         elif not _FOOTER.fullmatch(paragraph.line):
             page.append(paragraph)
-    is_cut = _has_header(page)
-    if is_cut:
-        found += 1
-        yield _read_article(found, page, None)
-    yield from closing(found, is_whole=not is_cut)
+    yield page, None, False
+
+
+def _articles(page: list[Paragraph]) -> list[list[Paragraph]]:
+    """One, unless an accession number is missing or a notice stands in place of an article."""
+    if _is_coded(_coded_fields(page)):
+        headlines = (n for n, each in enumerate(page) if each.line.split(" ")[0] == "HD")
+        starts = [n for n in headlines if _is_coded(_coded_fields(page[n : n + _LONGEST_HEADER]))]
+    else:
+        starts = uncoded.article_starts(page)
+    if starts and not _notice_in(page[: starts[0]]):
+        del starts[0]
+    return [page[start:end] for start, end in pairwise([0, *starts, len(page)])]
+
+
+def _notice_in(page: list[Paragraph]) -> str | None:
+    return next((paragraph.text for paragraph in page if is_error_notice(paragraph.text)), None)
 
 
 def story_from_codes(record: int, fields: dict[str, str]) -> Story:
@@ -87,26 +112,9 @@ def story_from_codes(record: int, fields: dict[str, str]) -> Story:
     )
 
 
-def story_from_header(record: int, lines: list[str]) -> Story:
-    """The word count is followed by date, time, source, source code, pages and language."""
-    count = _word_count_place(lines)
-    if count is None:
-        count = next((place - 1 for place, line in enumerate(lines) if is_date(line)), len(lines))
-    written, *rest = [line for line in lines[count + 1 :] if not _TIME.fullmatch(line)] or [""]
-    language = next(filter(is_language, rest[1:]), None)
-    return Story(record, date=story_date(written), source=next(iter(rest), None), language=language)
-
-
-def _word_count_place(lines: list[str]) -> int | None:
-    for place, (line, below) in enumerate(pairwise(lines)):
-        if _WORD_COUNT.fullmatch(line) and is_date(below):
-            return place
-    return None
-
-
 def _has_header(page: list[Paragraph]) -> bool:
     lines = [line for paragraph in page if (line := paragraph.line)]
-    return _word_count_place(lines) is not None or _is_coded(_coded_fields(page))
+    return bool(uncoded.counted_dates(lines)) or _is_coded(_coded_fields(page))
 
 
 def _is_coded(fields: dict[str, str]) -> bool:
@@ -116,8 +124,12 @@ def _is_coded(fields: dict[str, str]) -> bool:
 def _read_article(record: int, page: list[Paragraph], own_id: str | None) -> Record:
     raw = "\n".join(paragraph.text for paragraph in page)
     fields = _coded_fields(page)
-    story = story_from_codes(record, fields) if _is_coded(fields) else _uncoded(record, page)
-    return checked(replace(story, id=own_id), raw) if story else rejected(record, NO_HEADER, raw)
+    is_coded = _is_coded(fields)
+    story = story_from_codes(record, fields) if is_coded else uncoded.read_story(record, page)
+    if story:
+        return checked(replace(story, id=own_id), raw)
+    notice = _notice_in(page)
+    return not_an_article(record, notice, raw) if notice else rejected(record, NO_HEADER, raw)
 
 
 def _coded_fields(page: list[Paragraph]) -> dict[str, str]:
@@ -142,49 +154,3 @@ def _is_code(code: re.Match[str], is_in_text: bool, has_cells: bool) -> bool:
         return True
     is_word = code[1] in ("CO", "IN", "NS", "RE", "AN")
     return not has_cells and (not is_word or bool(_INDEXING.match(code.string, code.end())))
-
-
-def _uncoded(record: int, page: list[Paragraph]) -> Story | None:
-    places = [place for place, paragraph in enumerate(page) if paragraph.line]
-    lines = [page[place].line for place in places]
-    count = _word_count_place(lines)
-    if count is None:
-        return None
-    end = _header_end(lines, places, count)
-    body = unwrap("\n".join(paragraph.text for paragraph in page[places[end - 1] + 1 :]))
-    while len(body) > 1 and _SIGN_OFF.fullmatch(body[-1]):
-        body.pop()
-    story = story_from_header(record, lines[count:end])
-    return replace(story, title=_headline(page[: places[count]]), text=body_of(body))
-
-
-def _header_end(lines: list[str], places: list[int], count: int) -> int:
-    """After the language and the copyright line under it, or else at the first empty line."""
-    near = range(count + 3, min(count + 11, len(lines)))
-    language = next((n for n in near if is_language(lines[n])), None)
-    if language is None:
-        return next((n for n in near if places[n] > places[n - 1] + 1), near.stop)
-    end = language + 1
-    if end < len(lines) and places[end] == places[language] + 1:
-        end += 1
-    while end < len(lines) and is_copyright(lines[end]):
-        end += 1
-    return end
-
-
-def _headline(above: list[Paragraph]) -> str:
-    """A section's name may stand right above it. The byline stands right above the word count."""
-    runs: list[list[Paragraph]] = [[]]
-    for paragraph in above:
-        if paragraph.line:
-            runs[-1].append(paragraph)
-        elif runs[-1]:
-            runs.append([])
-    for run in reversed(runs[-3:]):
-        if bold := [place for place, paragraph in enumerate(run) if paragraph.is_bold]:
-            end = bold[-1] + 1 if run is runs[-1] else len(run)
-            return " ".join(paragraph.line for paragraph in run[bold[0] : end])
-    lines = [paragraph.line for paragraph in runs[-2:][0]]
-    if len(lines) > 1 and _BYLINE.match(lines[-1]):
-        lines.pop()
-    return lines[-1] if lines else ""

@@ -1,10 +1,10 @@
 """The text of an HTML export."""
 
-import codecs
 import re
 
 from lxml import etree
 
+from protestwire.readers.charsets import declared_codec
 from protestwire.readers.markup import Element, root_name
 from protestwire.readers.opening import InputFile, open_text
 from protestwire.readers.vendors.exports import whole
@@ -25,12 +25,7 @@ def markup_of(file: InputFile) -> str:
 
 def _declared_encoding(file: InputFile) -> str | None:
     declared = _CHARSET.search(file.head_text)
-    try:
-        name = declared and codecs.lookup(declared[1]).name
-    except LookupError:
-        return None
-    # As browsers do.
-    return "cp1252" if name in ("iso8859-1", "ascii") else name
+    return declared and declared_codec(declared[1])
 
 
 def parse(markup: str) -> Element:

@@ -3,8 +3,6 @@
 import re
 from collections.abc import Iterable
 
-from protestwire.readers.base import Rejected, Story
-from protestwire.readers.vendors.exports import checked, rejected
 from protestwire.readers.vendors.paragraphs import is_copyright, one_line
 
 
@@ -32,13 +30,6 @@ BELOW = (LANGUAGE | ONLY_BELOW) | _labels(
 )
 
 _FIELD = re.compile(r"\s*([^\W\d][\w -]{1,30}?)\s?:(.*)", re.DOTALL)
-_ERROR = re.compile(
-    r"we(?: are|'re) sorry,? but there (?:is|was) an error"
-    r"|(?:this|the(?: requested)?) document (?:cannot|could not|can't) be"
-    r" (?:displayed|delivered|retrieved|downloaded)",
-    re.IGNORECASE,
-)
-_LONGEST_ERROR = 400
 
 
 def field(text: str) -> tuple[str, str]:
@@ -57,10 +48,6 @@ def value_of(labels: frozenset[str], texts: Iterable[str]) -> str | None:
     return one_line(next(values, "")) or None
 
 
-def is_error_notice(text: str) -> bool:
-    return len(text) <= _LONGEST_ERROR and _ERROR.match(one_line(text)) is not None
-
-
 def source_in(lines: list[str]) -> str | None:
     """The last name above the date: an aggregator such as Newstex stands above the outlet."""
     names = [line for line in lines if not is_copyright(line) and not line.startswith("http")]
@@ -70,16 +57,3 @@ def source_in(lines: list[str]) -> str | None:
 def headline(lines: list[str]) -> str | None:
     title = one_line(" ".join(lines))
     return title if title and title.lower() != "no headline in original" else None
-
-
-def story_or_notice(story: Story, raw: str) -> Story | Rejected:
-    if is_error_notice(story.text or ""):
-        return not_an_article(story.record, story.text or "", raw)
-    return checked(story, raw)
-
-
-def not_an_article(record: int, text: str, raw: str) -> Rejected:
-    if not text.strip():
-        return rejected(record, "the record has no text", raw)
-    reason = f'the export holds a notice in place of the article: "{one_line(text)[:200]}"'
-    return rejected(record, reason, raw)

@@ -8,6 +8,7 @@ from protestwire.readers.opening import InputFile
 from protestwire.readers.vendors import nexis_classic
 from protestwire.readers.vendors.exports import closing
 from protestwire.readers.vendors.html_text import html_blocks, is_html, markup_of, parse
+from protestwire.readers.vendors.nexis_classic_article import read_article
 
 _OPENER = re.compile(r"<!--[^<>]{0,80}<DOC NUMBER=\d+>\s*(?:<DOCFULL>\s*)?-->", re.IGNORECASE)
 _CLOSER = re.compile(r"<!--[^<>]{0,80}</DOC(?:FULL)?>", re.IGNORECASE)
@@ -24,6 +25,6 @@ def read(file: InputFile) -> Iterator[Record]:
     for record, article in enumerate(articles, 1):
         raw = _CLOSER.split(article)[0]
         blocks = filter(None, map(nexis_classic.without_opener, html_blocks(parse(raw))))
-        yield nexis_classic.read_article(record, list(blocks), raw)
+        yield read_article(record, list(blocks), raw)
     announced = sum(map(int, _COUNT.findall(markup)))
     yield from closing(len(articles), announced, all(map(_CLOSER.search, articles[-1:])))

@@ -2,17 +2,18 @@
 
 import re
 from collections.abc import Iterable, Iterator
+from itertools import pairwise
 
 from protestwire.readers.base import Notice, Record
 from protestwire.readers.vendors import nexis_fields as fields
-from protestwire.readers.vendors.exports import closing
+from protestwire.readers.vendors.exports import closing, is_error_notice
 from protestwire.readers.vendors.languages import is_date
 from protestwire.readers.vendors.nexis_fields import field
 from protestwire.readers.vendors.nexis_uni_article import (
-    BODY_HEADINGS,
     LONGEST_HEADER,
     date_above,
     id_in,
+    is_body_heading,
     read_article,
 )
 from protestwire.readers.vendors.paragraphs import Paragraph, starts_as_prose
@@ -28,20 +29,37 @@ _COUNT = re.compile(r"Do[ck]ument(?:s|en?|os?|i)? \(([\d,.]{1,9})\)")
 _COVER_LINE = re.compile(r"\d+\.\s|[^:]{3,25}:|Do[ck]ument\w* \(|.*\t")
 _NUMBER = re.compile(r"^\d+\. ")
 _PAGE_NUMBER = re.compile(r"Page \d+ of \d+")
+# Without a length, only nearness to the date tells the heading "Body" from a word in the text.
+_SHORT_HEADER = 8
 
 
 def is_export(paragraphs: list[Paragraph]) -> bool:
-    lines = [line for paragraph in paragraphs if (line := paragraph.line)]
-    has_end = any(map(_END.fullmatch, lines))
+    lines = [line for paragraph in _spaced(paragraphs) if (line := paragraph.line)]
     has_length = any(map(fields.is_length, lines))
-    has_article = (has_end and has_length) or (any(_bodies(lines)) and (has_end or has_length))
-    return has_article or _has_cover(lines)
+    if any(map(_END.fullmatch, lines)):
+        has_body = any(is_body_heading(a) and not _END.fullmatch(b) for a, b in pairwise(lines))
+        if has_length or has_body or any(map(is_date, lines[2:4])):
+            return True
+    return any(_bodies(lines if has_length else lines[:_SHORT_HEADER])) or _has_cover(lines)
 
 
 def starts_export(lines: list[str]) -> bool:
-    top = [line.strip() for line in lines if line.strip()][:LONGEST_HEADER]
-    has_header = any(map(is_date, top[1:5])) and any(map(fields.is_length, top))
-    return _has_cover(top) or (has_header and any(_bodies(top)) and not starts_as_prose(top))
+    lines = [line.strip() for line in lines if line.strip()]
+    top = lines[:LONGEST_HEADER]
+    has_labels = any(map(fields.is_length, top)) and any(map(is_body_heading, top))
+    has_header = any(map(is_date, top[1:5])) and not starts_as_prose(top)
+    return _has_cover(top) or (has_header and (has_labels or any(map(_END.fullmatch, lines))))
+
+
+def _spaced(paragraphs: Iterable[Paragraph]) -> Iterator[Paragraph]:
+    """A header may have line breaks where Nexis has paragraphs."""
+    for paragraph in paragraphs:
+        lines = [line.strip() for line in paragraph.text.strip().split("\n")]
+        is_header = len(lines) > 1 and (
+            any(map(is_date, lines[2:4]))
+            or any(is_body_heading(a) or fields.is_length(a) or _END.fullmatch(a) for a in lines)
+        )
+        yield from paragraph.split() if is_header else [paragraph]
 
 
 def _has_cover(lines: list[str]) -> bool:
@@ -61,7 +79,7 @@ def read(paragraphs: Iterable[Paragraph]) -> Iterator[Record]:
             announced += int(re.sub(r"\D", "", count[1]) or 0)
         for article in _articles(part, has_cover, has_end):
             found += 1
-            is_whole = has_end or fields.is_error_notice(article[-1].text)
+            is_whole = has_end or is_error_notice(article[-1].text)
             yield read_article(found, article)
     if announced and not found:
         yield ONLY_A_LIST
@@ -71,7 +89,7 @@ def read(paragraphs: Iterable[Paragraph]) -> Iterator[Record]:
 
 def _parts(paragraphs: Iterable[Paragraph]) -> Iterator[tuple[list[Paragraph], bool]]:
     part: list[Paragraph] = []
-    for paragraph in paragraphs:
+    for paragraph in _spaced(paragraphs):
         line = paragraph.line
         if _END.fullmatch(line):
             yield part, True
@@ -87,7 +105,7 @@ def _articles(part: list[Paragraph], has_cover: bool, has_end: bool) -> Iterator
     dates = [date for _, date in _bodies(lines)] or _date_above_length(lines)
     starts = [_headline_place(part, date) for date in dates]
     first = starts[0] if starts else len(part)
-    notices = [place for place in range(first) if fields.is_error_notice(lines[place])]
+    notices = [place for place in range(first) if is_error_notice(lines[place])]
     if has_cover:
         if has_end and not starts and not notices:
             starts = [_after_cover(part, len(part) - 1)]
@@ -105,11 +123,11 @@ def _bodies(lines: list[str]) -> Iterator[tuple[int, int]]:
     """The place of each "Body" heading that ends a header, and of that header's date."""
     previous = None
     for place, line in enumerate(lines):
-        if line in BODY_HEADINGS:
+        if is_body_heading(line):
             top = max(place - LONGEST_HEADER, 0 if previous is None else previous + 1)
             lengths = [n for n in range(top, place) if fields.is_length(lines[n])]
             date = date_above(lines, top, lengths[-1] if lengths else place)
-            if date is not None and (lengths or previous is None):
+            if date is not None and (lengths or previous is None or place - date < _SHORT_HEADER):
                 previous = place
                 yield place, date
 

@@ -5,24 +5,26 @@ from urllib.parse import unquote
 
 from protestwire.readers.base import Rejected, Story
 from protestwire.readers.vendors import nexis_fields as fields
+from protestwire.readers.vendors.exports import checked, not_an_article
 from protestwire.readers.vendors.languages import is_date, story_date
 from protestwire.readers.vendors.nexis_fields import field
-from protestwire.readers.vendors.paragraphs import Paragraph, body_of, is_copyright, line_by_line
+from protestwire.readers.vendors.paragraphs import (
+    Paragraph,
+    body_of,
+    is_copyright,
+    is_sentence,
+    line_by_line,
+)
 
-BODY_HEADINGS = {
-    "Body",
-    "Textkörper",
-    "Hauptteil",
-    "Corps",
-    "Texte",
-    "Tekst",
-    "Hoofdtekst",
-    "Cuerpo",
-}
+_BODY = {"body", "textkörper", "hauptteil", "corps", "texte", "tekst", "hoofdtekst", "cuerpo"}
 _CLASSIFICATION = {"Classification", "Klassifizierung", "Classificatie", "Clasificación"}
 _APPENDICES = {"Graphic", "Grafik", "Graphique", "Gráfico", "Notes", "Correction"}
 _DOCUMENT_ID = re.compile(r"urn:contentItem:([\w-]+)")
 LONGEST_HEADER = 20
+
+
+def is_body_heading(line: str) -> bool:
+    return line[:1].isupper() and line.lower() in _BODY
 
 
 def date_above(lines: list[str], top: int, place: int) -> int | None:
@@ -39,9 +41,9 @@ def read_article(record: int, article: list[Paragraph]) -> Story | Rejected:
     raw = "\n".join(paragraph.text for paragraph in article)
     date, start = _header(lines)
     if start is None:
-        return fields.not_an_article(record, raw, raw)
+        return not_an_article(record, raw, raw)
     end = _body_end(article, start)
-    names = lines[: 2 if date is None else date]
+    names = lines[: min(2, start - 1) if date is None else date]
     title_end = int(len(names) > 1 or bool(id_in(article[0])))
     while 0 < title_end < len(names) - 1 and (
         names[title_end - 1].endswith(";") or id_in(article[title_end])
@@ -59,19 +61,22 @@ def read_article(record: int, article: list[Paragraph]) -> Story | Rejected:
         id=own_id,
         language=fields.value_of(fields.LANGUAGE, lines[end:]),
     )
-    return fields.story_or_notice(story, raw)
+    return checked(story, raw)
 
 
 def _header(lines: list[str]) -> tuple[int | None, int | None]:
     """The place of the date, and of the text. A headline may itself start with a date."""
     top = lines[: 2 * LONGEST_HEADER]
-    body = next((place for place, line in enumerate(top) if line in BODY_HEADINGS), None)
+    body = next((place for place, line in enumerate(top) if is_body_heading(line)), None)
     length = next((place for place, line in enumerate(top[:body]) if fields.is_length(line)), None)
     date = date_above(lines, 1, length or body or min(len(lines), 5))
     if body is not None:
         return date, body + 1
     if length is None:
-        return date, None if date is None else len(lines)
+        if date is None:
+            return None, None
+        below = (n for n in range(date + 1, len(lines)) if not is_copyright(lines[n]))
+        return date, next((n for n in below if is_sentence(lines[n])), len(lines))
     while length < len(lines) and (_is_field(lines[length]) or is_copyright(lines[length])):
         length += 1
     return date, length

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import groupby, pairwise
 
 PAGE_BREAK = "\f"
@@ -11,6 +11,7 @@ _NARROWEST_COLUMN = 55
 _WIDEST_COLUMN = 100
 _LONGEST_COPYRIGHT = 400
 _SMALL_WORD = re.compile(r"\s*[a-zß-ÿ][a-zß-ÿ'’-]*[.,;:!?]?(?:\s|$)")
+_SENTENCE = re.compile(r""".{200}|.*? [a-z].*[.!?]["'”’]?$""")
 _CAPTION = re.compile(r"PHOTOS?: ")
 _COPYRIGHT = re.compile(
     r"(?i:(?:tm & )?(?:(?:copyright|©|\(c\))\W{0,3}){1,2}(?:19|20)\d\d\b|(?:copyright )?©)"
@@ -31,6 +32,10 @@ class Paragraph:
     @property
     def line(self) -> str:
         return one_line(self.text)
+
+    def split(self) -> list["Paragraph"]:
+        """At its line breaks."""
+        return [replace(self, text=text) for text in self.text.split("\n")]
 
 
 def one_line(text: str) -> str:
@@ -91,10 +96,15 @@ def _indent(line: str) -> int:
     return len(line) - len(line.lstrip())
 
 
+def is_sentence(line: str) -> bool:
+    """As no name, code or date in a header is."""
+    return _SENTENCE.match(line) is not None
+
+
 def starts_as_prose(lines: list[str]) -> bool:
     """With a sentence, or with words that lead up to a quotation, and not with a headline."""
-    is_sentence = any(line.endswith(".") and line.count(" ") > 6 for line in lines[:1])
-    return is_sentence or any(line.endswith(":") for line in lines[:2])
+    is_prose = any(line.endswith(".") and line.count(" ") > 6 for line in lines[:1])
+    return is_prose or any(line.endswith(":") for line in lines[:2])
 
 
 def is_copyright(text: str) -> bool:

@@ -18,6 +18,7 @@ _REPLACEMENTS = {
     "field": "",
 }
 _CONTROL_WORD = re.compile(rf"\\\\|\\({'|'.join(_REPLACEMENTS)})(?![a-zA-Z\d-]) ?")
+_START = re.compile(r"(?=\{\\rtf)")
 _LINK_FIELD = re.compile(r'\{\s*\\\*\\fldinst[^"]{0,300}?HYPERLINK\s+"([^"\\{}]{1,2000})"')
 _MARKED_LINK = re.compile(f"{_LINK}([^{_LINK}]*){_LINK}")
 # Pictures are most of a file, and striprtf steps through them a character at a time.
@@ -29,9 +30,15 @@ def is_rtf(file: InputFile) -> bool:
 
 
 def rtf_paragraphs(rtf: str) -> list[Paragraph]:
+    """Files may be joined together, and striprtf stops at the end of the first."""
+    files = map(_paragraphs, _START.split(rtf)[1:])
+    return [each for file in files for each in (Paragraph(PAGE_BREAK), *file)]
+
+
+def _paragraphs(rtf: str) -> list[Paragraph]:
     from striprtf.striprtf import rtf_to_text
 
-    rtf = _PICTURE_DATA.sub("", rtf[rtf.index("{") :])
+    rtf = _PICTURE_DATA.sub("", rtf)
     rtf = _LINK_FIELD.sub(lambda field: f"{_LINK}{field[1]}{_LINK}{field[0]}", rtf)
     rtf = _CONTROL_WORD.sub(_replacement, rtf)
     try:

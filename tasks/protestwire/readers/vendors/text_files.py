@@ -12,19 +12,22 @@ _Reader = Callable[[Iterable[str]], Iterator[Record]]
 
 
 def recognises(file: InputFile) -> bool:
-    return _reader(file) is not None
+    return _reader_of_file(file) is not None
 
 
 def read(file: InputFile) -> Iterator[Record]:
-    if reader := _reader(file):
+    if reader := _reader_of_file(file):
         with file.open_text() as text:
             yield from reader(line.rstrip("\n") for _, line in numbered_lines(text))
 
 
-def _reader(file: InputFile) -> _Reader | None:
+def _reader_of_file(file: InputFile) -> _Reader | None:
     lines = file.head_text.split("\n")
-    if _is_structured(file, lines):
-        return None
+    return None if _is_structured(file, lines) else reader_of(lines)
+
+
+def reader_of(lines: list[str]) -> _Reader | None:
+    """Of the vendor whose export starts with these lines."""
     if proquest.starts_export(lines):
         return proquest.read
     if nexis_classic.starts_export(list(blocks_of(lines))):
@@ -38,7 +41,10 @@ def _reader(file: InputFile) -> _Reader | None:
 
 def _is_structured(file: InputFile, lines: list[str]) -> bool:
     """A cell of a table, or an item of a feed, may hold a whole export."""
-    if file.suffix in (".csv", ".tsv", ".tab") or file.head_text.startswith(("{", "[{", "<")):
+    if file.head_text.startswith(("{", "[{", "<")):
+        return True
+    first = find_header([(1, lines[0])], file.columns)
+    if file.suffix in (".csv", ".tsv", ".tab") and first and first.known:
         return True
     header = find_header(list(enumerate(lines[:LINES_ABOVE_HEADER], 1)), file.columns)
     return header is not None and header.known > 1

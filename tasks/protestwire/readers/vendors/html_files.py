@@ -1,0 +1,33 @@
+"""Exports in HTML without their vendor's markup, as when a word processor has saved them."""
+
+from collections.abc import Iterator
+
+from lxml import etree
+
+from protestwire.readers.base import Record
+from protestwire.readers.opening import InputFile
+from protestwire.readers.vendors.html_text import html_blocks, is_html, markup_of, parse
+from protestwire.readers.vendors.text_files import reader_of
+
+
+def recognises(file: InputFile) -> bool:
+    return is_html(file) and reader_of(_first_lines(file)) is not None
+
+
+def read(file: InputFile) -> Iterator[Record]:
+    if reader := reader_of(_first_lines(file)):
+        yield from reader(_lines(markup_of(file)))
+
+
+def _first_lines(file: InputFile) -> list[str]:
+    """A page about exports quotes them as preformatted text."""
+    return _lines(file.head_text, "pre")
+
+
+def _lines(markup: str, *left_out: str) -> list[str]:
+    root = parse(markup)
+    etree.strip_elements(root, "title", *left_out, with_tail=False)
+    # Tables hold fields here, and a cell holds paragraphs.
+    for cell in list(root.iter("td", "th")):
+        cell.tag = "div"
+    return "\n\n".join(html_blocks(root)).split("\n")
