@@ -96,7 +96,9 @@ services:
     <<: *service
     image: postgres:18
     # The last two release the locks of a worker that has vanished.
-    command: postgres -c max_connections=300 -c tcp_keepalives_idle=60 -c client_connection_check_interval=10s
+    command: >-
+      postgres -c max_connections=300 -c shared_buffers=256MB -c work_mem=32MB -c random_page_cost=1.5 -c jit=off
+      -c tcp_keepalives_idle=60 -c client_connection_check_interval=10s
     environment:
       POSTGRES_USER: protestwire
       POSTGRES_DB: protestwire

@@ -3,6 +3,7 @@
 ALTER TABLE runs
     ADD kind             text NOT NULL DEFAULT 'run'
                          CHECK (kind IN ('run', 'inbox', 'backfill', 'retry')),
+    ADD paths            text[],
     ADD first_day        date,
     ADD last_day         date,
     ADD reclassifies     text CHECK (reclassifies IN ('its files', 'all')),
@@ -10,6 +11,7 @@ ALTER TABLE runs
     ADD planned_articles integer;
 COMMENT ON COLUMN runs.name IS 'Airflow''s run id, after "backfill_archive/" for that DAG, or "command line".';
 COMMENT ON COLUMN runs.kind IS 'run (given paths), inbox, backfill or retry.';
+COMMENT ON COLUMN runs.paths IS 'The files, folders and URLs that it was given.';
 COMMENT ON COLUMN runs.first_day IS 'A backfill leaves out articles published before this day.';
 COMMENT ON COLUMN runs.last_day IS 'A backfill leaves out articles published after this day.';
 COMMENT ON COLUMN runs.reclassifies IS 'The stored articles that it switches to its model: those of its files, all, or null for none.';
@@ -29,6 +31,7 @@ ALTER TABLE run_files
     ADD CHECK (outcome IN ('waiting', 'read', 'unchanged', 'unreadable', 'unpacked')),
     DROP CONSTRAINT records_add_up,
     ADD CONSTRAINT records_add_up CHECK (records = added + updated + repeated + rejected + outside);
+CREATE INDEX ON run_files (file) WHERE outcome = 'unreadable';
 COMMENT ON COLUMN run_files.member IS '0 for the file itself. The files inside an archive count from 1.';
 COMMENT ON COLUMN run_files.file IS 'Path or URL of the file. Inside an archive: the archive''s, then the member''s.';
 COMMENT ON COLUMN run_files.size IS 'Bytes when it was found.';
@@ -39,10 +42,15 @@ COMMENT ON COLUMN run_files.outcome IS 'waiting, read, unchanged (already in the
 COMMENT ON COLUMN run_files.records IS 'Records read: added + updated + repeated + rejected + outside.';
 COMMENT ON COLUMN run_files.outside IS 'Records left out because they are not dated within the backfill''s days.';
 
-ALTER TABLE files ADD size bigint, ADD periods jsonb, ADD warning text;
+ALTER TABLE files
+    ADD size     bigint,
+    ADD periods  jsonb,
+    ADD left_out integer NOT NULL DEFAULT 0,
+    ADD warning  text;
 COMMENT ON COLUMN files.checksum IS 'SHA-256 of the file''s bytes, after a remark if they were not the whole file.';
 COMMENT ON COLUMN files.size IS 'Number of those bytes. Null if not noted.';
-COMMENT ON COLUMN files.periods IS 'First and last days of the periods that were loaded. Null if nothing was left out.';
+COMMENT ON COLUMN files.periods IS 'First and last days of the periods that were asked for. Null for all.';
+COMMENT ON COLUMN files.left_out IS 'Records that are not dated within those periods, and so not stored.';
 COMMENT ON COLUMN files.warning IS 'What is doubtful about the file, such as a count that differs from its cover''s.';
 
 CREATE TABLE seen_files (
@@ -86,6 +94,7 @@ UPDATE backlog
 SET classified_by = (SELECT min(model) FROM predictions WHERE article_id = backlog.article_id)
 WHERE stage = 'load';
 
+CREATE INDEX ON predictions (article_id, position, model) INCLUDE (probability, kind) WHERE is_event;
 COMMENT ON TABLE predictions IS 'The answer of each model that has judged a sentence, event or not. articles.classified_by says which counts.';
 
 -- Views for analysts -----------------------------------------------------------------------------
@@ -95,8 +104,10 @@ SELECT article_id, position, sentences.text, probability, kind::text, model,
        published_on, source, title, url, duplicate_of IS NOT NULL AS is_reprint
 FROM loaded_predictions
 JOIN predictions USING (article_id, position, model)
-JOIN sentences USING (article_id, position)
-JOIN articles USING (article_id);
+-- These always match. As outer joins, they are skipped by queries that use none of their columns.
+LEFT JOIN sentences USING (article_id, position)
+LEFT JOIN articles USING (article_id)
+WHERE is_event;
 COMMENT ON COLUMN event_sentences.is_reprint IS 'Whether the article reprints another; see articles.duplicate_of.';
 
 CREATE OR REPLACE VIEW rejected_records AS
@@ -155,8 +166,8 @@ WITH steps AS (
 SELECT steps.source, published_on + 1 AS first_day, published_on + step - 1 AS last_day,
        step - 1 AS days, usual_step
 FROM steps JOIN rhythms ON coalesce(steps.source, '') = coalesce(rhythms.source, '')
-WHERE step >= 4 * usual_step;
-COMMENT ON VIEW coverage_gaps IS 'Stretches without articles, where a source''s next day comes at least four times later than usual.';
+WHERE step >= least(4 * usual_step, 100);
+COMMENT ON VIEW coverage_gaps IS 'Stretches without articles, where a source''s next day comes at least four times later than usual, or after 100 days.';
 COMMENT ON COLUMN coverage_gaps.source IS 'The outlet.';
 COMMENT ON COLUMN coverage_gaps.first_day IS 'First day without an article.';
 COMMENT ON COLUMN coverage_gaps.last_day IS 'Last day without an article.';

@@ -15,6 +15,7 @@ from hypothesis import strategies as st
 from warcio.statusandheaders import StatusAndHeaders
 from warcio.warcwriter import WARCWriter
 
+from protestwire.errors import TransientError
 from protestwire.readers.base import ReadOptions
 from protestwire.stages.pipeline import run_pipeline
 from protestwire.stages.reprints import mark_reprints
@@ -216,6 +217,7 @@ def test_a_truncated_file_loads_its_whole_records_and_fails_every_run(database, 
     assert len(loaded) > 4
     assert loaded == [record["text"] for record in stories()[: len(loaded)]]
     assert f"first {len(loaded)} records" in reason
+    assert "cut short" in query(database, "SELECT warning FROM files")[0][0]
 
 
 @pytest.mark.parametrize("stage", ["split", "classify", "load"])
@@ -232,6 +234,16 @@ def test_one_article_that_crashes_a_stage(database, run, news, stage):
     mend(database)
     assert run(news).error is None
     assert tables(database) == clean
+
+
+def test_after_a_kill_a_fault_in_every_article_still_fails_the_run(database, run, news):
+    ingest(database, news)
+    query(database, "UPDATE backlog SET attempts = 1")
+    on_insert(database, "sentences", "RAISE 'boom'")
+    for _ in range(MOST_ATTEMPTS + 1):
+        with pytest.raises(TransientError, match="split fails on every article"):
+            run(news)
+    assert query(database, "SELECT count(error) FROM backlog") == [(0,)]
 
 
 def test_one_article_that_kills_the_process(database, run, news):

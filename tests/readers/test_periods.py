@@ -16,6 +16,8 @@ DAY = Period(date(2024, 3, 1), date(2024, 3, 1))
         ("/2024/2024-03/herald_20240301.jsonl", DAY),
         ("/year=2024/month=03/day=01/part-0.parquet", DAY),
         ("/2024/02/a.csv", Period(date(2024, 2, 1), date(2024, 2, 29))),
+        ("/2024/3/1/story-20190512.json", DAY),
+        ("/2024/03/10-things.html", Period(date(2024, 3, 1), date(2024, 3, 31))),
         ("/2024.csv", None),
         ("/story-20249999.html", None),
     ],

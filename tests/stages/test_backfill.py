@@ -13,8 +13,8 @@ from protestwire.models.catalogue import SHIPPED
 from protestwire.readers.base import ReadOptions
 from protestwire.readers.periods import Period
 from protestwire.stages import scheduled
-from protestwire.stages.pipeline import run_pipeline
-from protestwire.store import progress, runs, seen
+from protestwire.stages.pipeline import begin, run_pipeline
+from protestwire.store import progress, queues, runs
 from protestwire.store.database import open_database
 from protestwire.store.runs import Job
 from tests.faults.traps import trap
@@ -74,6 +74,41 @@ def test_days_add_up_and_a_whole_run_loads_the_rest(database, tmp_path, ranges):
     assert ingest(database, path).counts.added == 7 - len(loaded)
     assert ingest(database, path, job=Job("backfill", march_days(1, 1))).files_unchanged == 1
     assert len(texts(database)) == 7
+
+
+def test_the_days_hold_for_a_file_that_grows_or_is_retried(database, tmp_path):
+    first_day = Job("backfill", march_days(1, 1))
+    path = write_lines(tmp_path / "a.jsonl", story(1, "Day 1.", date="2021-03-01"))
+    ingest(database, path, job=first_day)
+    assert ingest(database, dated(path), job=first_day).counts.outside == 6
+    assert "left out 1 undated" in query(database, "SELECT warning FROM files")[0][0]
+
+    unsure = write_lines(tmp_path / "b.csv", "date,text", "01/03/2021,In.", "02/03/2021,Out.")
+    ingest(database, unsure, job=first_day)
+    ingest(database, job=Job("retry"), date_order="dmy")
+    assert texts(database) == ["Day 1.", "In."]
+
+
+def test_a_large_backfill_does_not_slow_the_planning_of_other_runs(database, tmp_path):
+    path = write_lines(tmp_path / "a.jsonl", story(0))
+    ingest(database, path, job=Job("backfill"))
+    query(
+        database,
+        """ALTER TABLE articles DISABLE TRIGGER USER;
+           INSERT INTO articles (article_id, text, file, record, text_hash, version_rank)
+           SELECT n, '', '', n, '', '' FROM generate_series(1, 50000) AS n;
+           INSERT INTO records (file_id, record, article_id)
+           SELECT file_id, record, article_id FROM articles, files WHERE text = '';
+           INSERT INTO backlog (article_id, stage, characters, backfill_model)
+           SELECT article_id, 'split', 0, 'other' FROM articles WHERE text = '';
+           ANALYZE;
+           -- Not a measure of speed: a quadratic plan would take an hour.
+           SET work_mem = '64kB'; SET statement_timeout = '2min'""",
+    )
+    run = begin(database, "test", [path], ReadOptions(), "default", Job("backfill"))
+    with database.transaction() as cursor:
+        queues.take_over(cursor, run)
+    assert query(database, "SELECT DISTINCT backfill_model FROM backlog") == [(run.model,)]
 
 
 def test_the_nightly_run_leaves_a_backfills_articles_but_does_its_own(database, home, tmp_path):
@@ -159,6 +194,8 @@ def test_a_named_model_switches_only_the_given_files_and_days(database, tmp_path
     path = dated(tmp_path / "in/a.jsonl")
     write_lines(tmp_path / "in/b.jsonl", story(8, "Other file.", date="2021-03-02"))
     process(database, Job(), path.parent)
+    # The same name with the next day's news.
+    process(database, Job(), write_lines(path, story(9, "Later.", date="2021-03-09")))
     process(database, Job("backfill", march_days(2, 3), "its files"), path, model=eager)
     switched = "SELECT text FROM articles WHERE classified_by LIKE 'eager%' ORDER BY 1"
     assert query(database, switched) == [("Day 2.",), ("Day 3.",)]
@@ -176,17 +213,19 @@ def test_a_reclassification_that_was_stopped_can_be_called_off(database, tmp_pat
 def test_retry_reads_again_only_files_with_rejects(database, tmp_path):
     inbox = tmp_path / "in"
     write_lines(inbox / "fine.jsonl", story(1, "Grève."))
+    write_lines(inbox / "partly.csv", "text,date", "Été.,", ",2021-01-01")
     mended = write_lines(inbox / "mended.jsonl", "{broken")
     (inbox / "old.zip").write_bytes(zipped({"a.csv": "text\nCafé.\n".encode("cp1252")}))
     process(database, Job(), inbox)
     write_lines(mended, story(2, "Mended."))
 
-    with database.transaction() as cursor:
-        paths = seen.with_rejects(cursor)
-    assert paths == [mended, inbox / "old.zip"]
-    run_pipeline(database, paths, ReadOptions(encoding="cp1252"), "default", job=Job("retry"))
-    assert texts(database) == ["Grève.", "Mended.", "Café."]
-    assert query(database, "SELECT * FROM rejected_records") == []
+    (inbox / "old.zip").rename(inbox / "renamed.zip")
+    process(database, Job(), inbox)
+
+    run_pipeline(database, [], ReadOptions(encoding="cp1252"), "default", job=Job("retry"))
+    assert texts(database) == ["Grève.", "Mended.", "Café.", "Été."]
+    assert query(database, "SELECT file FROM rejected_records") == [(f"{inbox}/partly.csv",)]
+    assert "Give their PATH" in protestwire("retry", "--source", "Herald", expect=1).stderr
 
 
 def test_retry_keeps_what_it_cannot_mend_and_adds_no_days(database, tmp_path):
@@ -195,7 +234,7 @@ def test_retry_keeps_what_it_cannot_mend_and_adds_no_days(database, tmp_path):
     process(database, Job("backfill", march_days(1, 1)), path, gone)
     gone.unlink()
     result = protestwire("retry")
-    assert "gone.jsonl. Its rejects stay listed" in result.stderr
+    assert "gone.jsonl' has rejects, but is no longer there" in result.stderr
     assert "1 read" in result.stdout
     assert texts(database) == ["Day 1."]
     assert query(database, "SELECT count(*) FROM rejected_records") == [(2,)]

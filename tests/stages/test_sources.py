@@ -50,6 +50,10 @@ def test_an_untouched_file_gets_no_task_and_a_backdated_edit_does(database, tmp_
     assert scheduled.begin("again", {"paths": [path.parent]}) == []
     assert scheduled.begin("options", {"paths": [path.parent], "source": "Herald"}) == [[0, 1]]
 
+    assert ingest(database, path, text_column="typo").unreadable
+    ingest(database, path)
+    assert query(database, "SELECT * FROM rejected_records") == []
+
     before = path.stat()
     os.utime(write_lines(path, story(1, "Uno.")), ns=(before.st_atime_ns, before.st_mtime_ns))
     assert ingest(database, path.parent).counts.updated == 1
@@ -92,6 +96,27 @@ def test_over_http_only_the_url_itself_is_fetched(database, tmp_path):
         finally:
             server.shutdown()
     assert "One." in texts(database)
+
+
+def test_a_file_that_grows_leaves_its_copy_loaded(database, tmp_path):
+    for name in ("a.csv", "b.csv"):
+        (tmp_path / name).write_text("text,id\nOne.,1")
+        ingest(database, tmp_path / name)
+    ingest(database, write_lines(tmp_path / "a.csv", "text,id", "One.,10"))
+    assert query(database, "SELECT source_article_id FROM articles ORDER BY 1") == [("1",), ("10",)]
+
+
+def test_an_export_that_the_first_release_took_for_a_page_is_read_again(database, outside_data):
+    path = outside_data / "formats/factiva/factivia.htm"
+    ingest(database, path)
+    query(
+        database,
+        """UPDATE files SET size = NULL; DELETE FROM seen_files; TRUNCATE records, articles CASCADE;
+           INSERT INTO articles (article_id, text, file, record, text_hash, version_rank)
+           VALUES ('page', 'All nine.', '', 1, '', '');
+           INSERT INTO records SELECT file_id, 1, 'page' FROM files""",
+    )
+    assert ingest(database, path).counts.added == len(texts(database)) == 9
 
 
 def test_a_warning_stays_with_its_file(database, tmp_path):

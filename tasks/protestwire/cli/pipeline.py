@@ -1,6 +1,5 @@
 """Commands that run the pipeline without a scheduler."""
 
-import logging
 from collections.abc import Sequence
 from datetime import date
 from typing import TYPE_CHECKING, Any
@@ -9,15 +8,10 @@ import click
 
 from protestwire import settings
 from protestwire.cli import options
-from protestwire.cli.output import printable
 from protestwire.errors import ProtestwireError
 
 if TYPE_CHECKING:
-    from protestwire.readers.finding import Location
-    from protestwire.store.database import Database
     from protestwire.store.runs import Job
-
-log = logging.getLogger(__name__)
 
 
 @click.command()
@@ -41,9 +35,13 @@ def run(paths: tuple[str, ...], model_name: str | None, **reading: Any) -> None:
 def retry(paths: tuple[str, ...], model_name: str | None, **reading: Any) -> None:
     """Try rejected records, files and articles again, after a fix.
 
-    Files with rejects are read again: those under PATH, or else all.
+    Reads the files that have rejects again, or else all those under PATH.
     """
     from protestwire.store.runs import Job
+
+    given = {name for name, value in reading.items() if value is not None}
+    if not paths and given - {"encoding", "date_order"}:
+        raise ProtestwireError("A column or a source holds for some files only. Give their PATH.")
 
     _run(paths, Job("retry"), model_name, reading)
 
@@ -72,8 +70,6 @@ def _run(paths: Sequence[str], job: "Job", model_name: str | None, reading: dict
     locations = locate(paths)
     find_model(model_name)
     with open_database() as database:
-        if job.kind == "retry" and not locations:
-            locations = _remaining_files_with_rejects(database)
         with progress() as report:
             done, summary = run_pipeline(
                 database, locations, ReadOptions(**reading), model_name, report, job
@@ -81,18 +77,3 @@ def _run(paths: Sequence[str], job: "Job", model_name: str | None, reading: dict
         with database.transaction() as cursor:
             print_run(cursor, done, summary)
     fail_if_unfinished(summary)
-
-
-def _remaining_files_with_rejects(database: "Database") -> list["Location"]:
-    from protestwire.readers.finding import locate
-    from protestwire.store import seen
-
-    with database.transaction() as cursor:
-        listed = seen.with_rejects(cursor)
-    remaining = []
-    for location in listed:
-        try:
-            remaining += locate([location])
-        except ProtestwireError as error:
-            log.warning("%s Its rejects stay listed.", printable(str(error)))
-    return remaining

@@ -80,6 +80,9 @@ def print_unfinished(cursor: Cursor) -> None:
     """What keeps the counts from being complete, or comparable."""
     if failed := reports.set_aside(cursor):
         say(f"Warning:  a stage fails on {count(failed, 'article')}; see rejected_records")
+    records, files = reports.left_out(cursor)
+    if records:
+        say(f"Left out: {count(records, 'record')} of {count(files, 'file')}, by --from and --to")
     for model, waiting in reports.backfill_backlog(cursor):
         say(f"Waiting:  {count(waiting, 'article')} for `backfill` or `reclassify` with {model}")
     if len(models := reports.models(cursor)) > 1:

@@ -36,6 +36,11 @@ def read_records(file: InputFile) -> Iterator[Record]:
         yield from _read(file, _NEWS, last_resorts=(plain,))
 
 
+def is_export(file: InputFile) -> bool:
+    with explaining_errors(file.encoding):
+        return any(export.recognises(file) for export in vendors.FORMATS)
+
+
 def read_rows(path: Path, columns: Columns, encoding: str | None) -> Iterator[Row | Rejected]:
     """The rows of a table, of JSON or of a page."""
     with explaining_errors(encoding):

@@ -7,8 +7,12 @@ from datetime import date, datetime, timedelta
 from typing import NamedTuple
 
 _YEAR = r"(?<!\d)((?:19|20)\d\d)"
-_DAY_IN_PATH = re.compile(rf"{_YEAR}[-/_.]?(?:month=)?(\d\d)[-/_.]?(?:day=)?(\d\d)(?!\d)")
-_UNPADDED_DAY_IN_PATH = re.compile(rf"{_YEAR}[-/](?:month=)?(\d\d?)[-/](?:day=)?(\d\d?)(?!\d)")
+_DAYS_IN_PATH = [
+    re.compile(rf"{_YEAR}[-_.]?(\d\d)[-_.]?(\d\d)(?!\d)"),
+    re.compile(rf"{_YEAR}-(\d\d?)-(\d\d?)(?!\d)"),
+    # A day that is a name of its own: 2024/03/10-things.html has none.
+    re.compile(rf"{_YEAR}[-/](?:month=)?(\d\d?)/(?:day=)?(\d\d?)(?=[/.]|$)"),
+]
 _MONTH_IN_PATH = re.compile(rf"{_YEAR}[-/_](?:month=)?(\d\d)(?!\d)")
 
 
@@ -36,7 +40,8 @@ class Period(NamedTuple):
 
 def period_in_path(path: str) -> Period | None:
     """The day of 2024-03-01, 20240301 or 2024/03/01, else the month of 2024-03 or 2024/03."""
-    for match in (*_DAY_IN_PATH.finditer(path), *_UNPADDED_DAY_IN_PATH.finditer(path)):
+    matches = (match for spelling in _DAYS_IN_PATH for match in spelling.finditer(path))
+    for match in sorted(matches, key=lambda match: match.start()):
         with suppress(ValueError):
             day = date(*map(int, match.groups()))
             return Period(day, day)

@@ -37,39 +37,46 @@ def work_through(
         killers = {one.article_id: GIVEN_UP for one in suspects if one.attempts >= MOST_ATTEMPTS}
         backlog.set_aside(cursor, killers, give_up=True)
 
-    alone = [suspect.article_id for suspect in suspects]
-    together = sorted(set(article_ids).difference(alone))
+    alone = [one.article_id for one in suspects if one.article_id not in killers]
+    together = sorted(set(article_ids).difference(alone, killers))
+    unblamed = {*together, *alone}.difference(one.article_id for one in suspects if one.has_failed)
+    worker = _Worker(database, shard, stage, work, unblamed)
     for batch in filter(None, [together, *([article_id] for article_id in alone)]):
-        _Attempt(database, shard, stage, work, batch).make()
+        worker.attempt(batch)
+    worker.set_aside_failures()
 
 
 @dataclass
-class _Attempt:
+class _Worker:
     database: Database
     shard: Shard
     stage: Stage
     work: Work
-    batch: list[str]
+    unblamed: set[str]
     errors: dict[str, str] = field(default_factory=dict)
     has_succeeded: bool = False
 
-    def make(self) -> None:
+    def attempt(self, batch: list[str]) -> None:
         # Counted beforehand, since a crash or the out-of-memory killer leaves no chance to.
-        self._count(1)
+        self._count(batch, 1)
         try:
-            self._halve_until_done(self.batch)
+            self._halve_until_done(batch)
         except (Exception, KeyboardInterrupt):
             with suppress(Exception):
-                self._count(-1)
+                self._count(batch, -1)
             raise
+        if failed := [article_id for article_id in batch if article_id in self.errors]:
+            self._count(failed, -1)
+
+    def set_aside_failures(self) -> None:
         if self.errors:
             with self.database.transaction() as cursor:
                 waiting = backlog.claim(cursor, self.shard, self.stage, list(self.errors))
                 backlog.set_aside(cursor, {failed: self.errors[failed] for failed in waiting})
 
-    def _count(self, step: int) -> None:
+    def _count(self, batch: list[str], step: int) -> None:
         with self.database.transaction() as cursor:
-            waiting = backlog.claim(cursor, self.shard, self.stage, self.batch)
+            waiting = backlog.claim(cursor, self.shard, self.stage, batch)
             backlog.count_attempt(cursor, waiting, step)
 
     def _halve_until_done(self, article_ids: Sequence[str]) -> None:
@@ -90,7 +97,7 @@ class _Attempt:
 
     def _blame(self, article_id: str, error: Exception) -> None:
         cause = self.errors[article_id] = storable(f"{type(error).__name__}: {first_line(error)}")
-        is_in_vain = len(self.errors) >= min(len(self.batch), MOST_FAILURES_IN_VAIN)
-        if len(self.batch) > 1 and is_in_vain and not self.has_succeeded:
+        enough = max(2, min(len(self.unblamed), MOST_FAILURES_IN_VAIN))
+        if len(self.unblamed.intersection(self.errors)) >= enough and not self.has_succeeded:
             raise TransientError(f"{self.stage} fails on every article ({cause}).") from error
         log.warning("%s failed on the article %s: %s", self.stage, article_id, cause)

@@ -15,7 +15,9 @@ from protestwire.readers.base import (
     Rejected,
     UnreadableFileError,
 )
-from protestwire.readers.formats import explaining_errors
+from protestwire.readers.columns import Columns
+from protestwire.readers.formats import explaining_errors, is_export
+from protestwire.readers.opening import InputFile
 from protestwire.readers.periods import Period
 from protestwire.store import articles, ledger, revisions, runs
 from protestwire.store.database import Cursor
@@ -53,7 +55,7 @@ def merge_content(cursor: Cursor, run: Run, content: Content) -> Merged:
     checksum = checksum_of(content.path, size)
     entry = ledger.entry_for(cursor, checksum, content.name)
     options = _options(cursor, content, entry)
-    if _is_current(cursor, run, entry, options):
+    if _is_current(run, content, entry, options):
         _settle(cursor, run, content, "unchanged", Counts(), options)
         return Merged(checksum, is_whole=True)
 
@@ -69,7 +71,7 @@ def merge_content(cursor: Cursor, run: Run, content: Content) -> Merged:
 
     articles.wait_for_other_merges(cursor)
     if key == checksum and _is_current(
-        cursor, run, ledger.entry_for(cursor, key, content.name), options
+        run, content, ledger.entry_for(cursor, key, content.name), options
     ):
         _settle(cursor, run, content, "unchanged", Counts(), options)
         return Merged(key, is_whole=True)
@@ -136,11 +138,15 @@ def _options(cursor: Cursor, content: Content, entry: Entry | None) -> ReadOptio
     return replace(entry.options, **asked.given())
 
 
-def _is_current(cursor: Cursor, run: Run, entry: Entry | None, options: ReadOptions) -> bool:
-    if entry is None or run.job.kind != "retry":
-        return entry is not None and entry.is_current_for(options, run.job.period)
-    as_loaded = entry.periods[0] if entry.periods else None
-    return entry.is_current_for(options, as_loaded) and not ledger.has_rejects(cursor, entry)
+def _is_current(run: Run, content: Content, entry: Entry | None, options: ReadOptions) -> bool:
+    if entry is None:
+        return False
+    if run.job.kind == "retry":
+        return entry.run_id == run.run_id
+    # Release 0.1, which noted no size, took an export in HTML for one page.
+    if entry.size is None and is_export(InputFile(content.path, Columns(), options.encoding)):
+        return False
+    return entry.is_current_for(options, run.job.period)
 
 
 def _replace_earlier_readings(
@@ -149,41 +155,44 @@ def _replace_earlier_readings(
     """Those are the same bytes with other options or days, and the start of a file that grew."""
     file = content.name
     same, last = ledger.entry_for(cursor, key, file), ledger.last_entry(cursor, file)
-    start = last if last and _is_start_of(last, content.path, size) else None
+    start = last if last and last.checksum != key and _is_start_of(last, content, size) else None
     mended = last if run.job.kind == "retry" else None
-    periods = _periods(run, [entry for entry in (same, start, mended) if entry])
-    outside = articles.leave_out(cursor, periods) if periods else 0
+    periods = _periods(cursor, run, file, [entry for entry in (same, start, mended) if entry])
+    outside, undated = articles.leave_out(cursor, periods) if periods else (0, 0)
 
     former_names, former_articles = ledger.withdraw(cursor, key)
-    if start:
+    if start and not ledger.hand_to_a_copy(cursor, start, runs.file_name(content.origin.path)):
         former_articles += ledger.withdraw(cursor, start.checksum)[1]
     # Corrections can give the same records other identities.
     former_articles += revisions.follow_corrections(cursor, file)
     revisions.drop_outgrown(cursor, file)
 
-    warning = storable("; ".join(reading.warnings[:MOST_WARNINGS])) or None
-    periods = periods if outside else None
-    file_id = ledger.enter(cursor, run, key, file, reading.options, size, periods, warning)
+    warnings = reading.warnings[:MOST_WARNINGS]
+    warnings += [f"the choice of days left out {undated:,} undated"] if undated else []
+    warning = storable("; ".join(filter(None, [reading.cut, *warnings]))) or None
+    file_id = ledger.enter(cursor, run, key, file, reading.options, size, periods, outside, warning)
     gone = former_articles and articles.absent_from_incoming(cursor, former_articles)
     counts = articles.merge(cursor, file_id, file, former_names, run.backfill_model, gone)
     articles.delete_unless_recorded(cursor, gone)
     return replace(counts, records=counts.records + outside, outside=outside)
 
 
-def _periods(run: Run, earlier: list[Entry]) -> list[Period] | None:
-    """Days that were loaded before stay loaded. A retry adds none."""
+def _periods(cursor: Cursor, run: Run, file: str, earlier: list[Entry]) -> list[Period] | None:
+    """Days that were loaded before stay loaded, and a retry adds none. None for all days."""
     if any(entry.periods is None for entry in earlier):
         return None
     loaded = {period for entry in earlier for period in entry.periods or ()}
-    if run.job.period:
-        return sorted(loaded | {run.job.period})
-    return sorted(loaded) if loaded and run.job.kind == "retry" else None
+    is_retry = run.job.kind == "retry"
+    if is_retry and loaded:
+        return sorted(loaded)
+    asked = runs.period_when_unreadable(cursor, file) if is_retry else run.job.period
+    return sorted(loaded | {asked}) if asked else None
 
 
-def _is_start_of(entry: Entry, path: Path, size: int) -> bool:
+def _is_start_of(entry: Entry, content: Content, size: int) -> bool:
     if entry.size is None or entry.size > size:
         return False
-    return entry.checksum.endswith(checksum_of(path, entry.size))
+    return entry.checksum.endswith(checksum_of(content.path, entry.size))
 
 
 def _settle(

@@ -24,11 +24,12 @@ def plan(
         _identify_missing_languages(database)
     with database.transaction() as cursor:
         queues.take_over(cursor, run)
+    with database.transaction() as cursor:
         if run.job.reclassifies:
             languages = read_manifest(find_model(run.model_name)).languages
             queues.add_to_reclassify(cursor, run, languages)
         if run.job.kind == "retry":
-            queues.take_over_set_aside(cursor, run)
+            queues.bring_back_set_aside(cursor, run)
             revisions.drop_mended(cursor)
     mark_reprints(database, report, with_backfills=run.job.kind == "backfill")
     with database.transaction() as cursor:

@@ -42,16 +42,24 @@ def _hash(text: str) -> str:
     return hashlib.sha256(text.encode()).hexdigest()[:24]
 
 
-def leave_out(cursor: Cursor, periods: Sequence[Period]) -> int:
-    """Drop the incoming articles that have no record dated within `periods`. Counts the records."""
+def leave_out(cursor: Cursor, periods: Sequence[Period]) -> tuple[int, int]:
+    """Drop the incoming articles that have no record dated within `periods`.
+
+    Returns the number of their records, and of the undated among them.
+    """
     cursor.execute(
-        """DELETE FROM incoming WHERE article_id IN (
-               SELECT article_id FROM incoming, unnest(%s::date[], %s::date[]) AS days (first, last)
-               GROUP BY article_id
-               HAVING bool_or(published_on BETWEEN first AND last) IS NOT TRUE)""",
+        """WITH dropped AS (
+               DELETE FROM incoming WHERE article_id IN (
+                   SELECT article_id
+                   FROM incoming, unnest(%s::date[], %s::date[]) AS days (first, last)
+                   GROUP BY article_id
+                   HAVING bool_or(published_on BETWEEN first AND last) IS NOT TRUE)
+               RETURNING published_on)
+           SELECT count(*), count(*) - count(published_on) FROM dropped""",
         [[period.first for period in periods], [period.last for period in periods]],
     )
-    return cursor.rowcount
+    records, undated = one_row(cursor)
+    return records, undated
 
 
 def wait_for_other_merges(cursor: Cursor) -> None:

@@ -34,6 +34,7 @@ class Shard:
 class Suspect:
     article_id: str
     attempts: int
+    has_failed: bool
 
 
 def plan(cursor: Cursor, run: Run, characters: int = CHARACTERS_PER_SHARD) -> list[Shard]:
@@ -104,7 +105,7 @@ def remove(cursor: Cursor, article_ids: Sequence[str]) -> None:
 def suspects(cursor: Cursor, article_ids: Sequence[str]) -> list[Suspect]:
     """Those on which their stage has failed, or begun and not come back."""
     cursor.execute(
-        """SELECT article_id, attempts FROM backlog
+        """SELECT article_id, attempts, error IS NOT NULL FROM backlog
            WHERE article_id = ANY(%s) AND (attempts > 0 OR error IS NOT NULL) ORDER BY 1""",
         [list(article_ids)],
     )
@@ -113,8 +114,7 @@ def suspects(cursor: Cursor, article_ids: Sequence[str]) -> list[Suspect]:
 
 def count_attempt(cursor: Cursor, article_ids: Sequence[str], step: int = 1) -> None:
     cursor.execute(
-        """UPDATE backlog SET attempts = greatest(attempts + %s, 0), error = NULL
-           WHERE article_id = ANY(%s)""",
+        "UPDATE backlog SET attempts = greatest(attempts + %s, 0) WHERE article_id = ANY(%s)",
         [step, list(article_ids)],
     )
 

@@ -28,6 +28,8 @@ MAJOR_VERSION = 18
 ROLE = "protestwire"
 DATABASE = "protestwire"
 SECONDS_TO_START = 300
+# The defaults suit a spinning disk, and make a count by month spill to it.
+TUNING = ["--shared_buffers=256MB", "--work_mem=32MB", "--random_page_cost=1.5", "--jit=off"]
 ROOT_CACHE = Path("/var/cache/protestwire")
 
 
@@ -104,7 +106,7 @@ class Server:
             return
         self._claim_socket_folder()
         self._admit_only_this_user()
-        options = ["-h", "", "-p", "5432", "-k", str(self.sockets)]
+        options = ["-h", "", "-p", "5432", "-k", str(self.sockets), *TUNING]
         wait = f"--timeout={SECONDS_TO_START}"
         self._require("pg_ctl", self.data, "start", wait, "-o", shlex.join(options))
 

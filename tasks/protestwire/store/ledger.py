@@ -13,7 +13,7 @@ from protestwire.store.runs import Run, as_json
 
 @dataclass(frozen=True)
 class Entry:
-    """`periods`: only the articles of these were loaded. None if nothing was left out."""
+    """`periods`: only the articles of these were asked for, and `left_out` others not loaded."""
 
     file_id: int
     options: ReadOptions
@@ -21,10 +21,12 @@ class Entry:
     periods: list[Period] | None = None
     checksum: str = ""
     size: int | None = None
+    left_out: int = 0
+    run_id: int = 0
 
     def is_current_for(self, options: ReadOptions, period: Period | None = None) -> bool:
-        is_covered = self.periods is None or any(
-            period and loaded.covers(period) for loaded in self.periods
+        is_covered = not self.left_out or any(
+            period and loaded.covers(period) for loaded in self.periods or ()
         )
         return options == self.options and is_covered and not self.is_overwritten
 
@@ -35,7 +37,7 @@ def entry_for(cursor: Cursor, checksum: str, file: str) -> Entry | None:
         """SELECT file_id, options,
                   file = %(file)s AND EXISTS
                       (SELECT FROM files WHERE file = %(file)s AND file_id > entry.file_id),
-                  periods, checksum, size
+                  periods, checksum, size, left_out, run_id
            FROM files AS entry WHERE checksum = %(checksum)s""",
         {"checksum": checksum, "file": file},
     )
@@ -44,7 +46,7 @@ def entry_for(cursor: Cursor, checksum: str, file: str) -> Entry | None:
 
 def last_entry(cursor: Cursor, file: str) -> Entry | None:
     cursor.execute(
-        """SELECT file_id, options, false, periods, checksum, size FROM files
+        """SELECT file_id, options, false, periods, checksum, size, left_out, run_id FROM files
            WHERE file = %s ORDER BY file_id DESC LIMIT 1""",
         [file],
     )
@@ -54,21 +56,17 @@ def last_entry(cursor: Cursor, file: str) -> Entry | None:
 def _entry(cursor: Cursor) -> Entry | None:
     if not cursor.rowcount:
         return None
-    file_id, options, is_overwritten, periods, checksum, size = one_row(cursor)
+    file_id, options, is_overwritten, periods, *rest = one_row(cursor)
     periods = periods and [Period(*map(date.fromisoformat, days)) for days in periods]
-    return Entry(file_id, ReadOptions(**options), is_overwritten, periods, checksum, size)
-
-
-def has_rejects(cursor: Cursor, entry: Entry, mentioning: str = "") -> bool:
-    cursor.execute(
-        "SELECT FROM records WHERE file_id = %s AND strpos(reason, %s) > 0 LIMIT 1",
-        [entry.file_id, mentioning],
-    )
-    return cursor.rowcount > 0
+    return Entry(file_id, ReadOptions(**options), is_overwritten, periods, *rest)
 
 
 def has_encoding_rejects(cursor: Cursor, entry: Entry) -> bool:
-    return has_rejects(cursor, entry, "--encoding")
+    cursor.execute(
+        "SELECT FROM records WHERE file_id = %s AND strpos(reason, '--encoding') > 0 LIMIT 1",
+        [entry.file_id],
+    )
+    return cursor.rowcount > 0
 
 
 def last_options(cursor: Cursor, file: str) -> ReadOptions:
@@ -97,6 +95,16 @@ def withdraw(cursor: Cursor, checksum: str) -> tuple[list[str], list[str]]:
     return [file for (file,) in cursor], article_ids
 
 
+def hand_to_a_copy(cursor: Cursor, entry: Entry, origin: str) -> bool:
+    """If another path than `origin` holds the same content, the entry becomes that path's."""
+    cursor.execute(
+        """UPDATE files SET file = seen.file FROM seen_files AS seen
+           WHERE file_id = %s AND checksum = ANY(checksums) AND seen.file <> %s AND size > 0""",
+        [entry.file_id, origin],
+    )
+    return cursor.rowcount > 0
+
+
 def enter(
     cursor: Cursor,
     run: Run,
@@ -105,13 +113,14 @@ def enter(
     options: ReadOptions,
     size: int | None = None,
     periods: Sequence[Period] | None = None,
+    left_out: int = 0,
     warning: str | None = None,
 ) -> int:
     days = json.dumps(periods, default=str) if periods else None
     cursor.execute(
-        """INSERT INTO files (checksum, file, options, run_id, size, periods, warning)
-           VALUES (%s, %s, %s, %s, %s, %s, %s) RETURNING file_id""",
-        [checksum, file, as_json(options), run.run_id, size, days, warning],
+        """INSERT INTO files (checksum, file, options, run_id, size, periods, left_out, warning)
+           VALUES (%s, %s, %s, %s, %s, %s, %s, %s) RETURNING file_id""",
+        [checksum, file, as_json(options), run.run_id, size, days, left_out, warning],
     )
     return int(one_row(cursor)[0])
 

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 from protestwire.store import reprint_backlog
+from protestwire.store.airflow_schema import has_ended
 from protestwire.store.database import Cursor, one_row
 from protestwire.store.runs import Run, latest_named
 
@@ -73,4 +74,5 @@ def running_backfill(cursor: Cursor) -> Run | None:
         """SELECT name FROM runs WHERE state = 'running' AND run_id =
                (SELECT max(run_id) FROM runs WHERE kind = 'backfill' AND strpos(name, '/') > 0)"""
     )
-    return latest_named(cursor, one_row(cursor)[0]) if cursor.rowcount else None
+    row = cursor.fetchone()
+    return latest_named(cursor, row[0]) if row and not has_ended(cursor, row[0]) else None

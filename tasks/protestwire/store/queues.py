@@ -7,15 +7,24 @@ from protestwire.store.articles import wait_for_other_merges
 from protestwire.store.database import Cursor
 from protestwire.store.runs import Run
 
-# An inbox may be what a backfill is at work on, so only tonight's files count there.
-_OF_ITS_FILES = """article_id IN (
-    SELECT records.article_id
-    FROM run_files JOIN seen_files USING (file) JOIN files ON checksum = ANY(checksums)
-    JOIN records USING (file_id)
-    WHERE run_files.run_id = %(run)s AND member = 0
-      AND (outcome <> 'unchanged' OR %(kind)s <> 'inbox'))"""
-_IN_ITS_PERIOD = "(%(first)s IS NULL OR published_on BETWEEN %(first)s AND %(last)s)"
-_IN_ITS_REACH = f"{_IN_ITS_PERIOD} AND (%(everything)s OR {_OF_ITS_FILES})"
+# A table of its own, with statistics: as a subquery it can be read again for every article.
+_FIND_REACH = """
+CREATE TEMPORARY TABLE reached_files ON COMMIT DROP AS
+SELECT file_id
+FROM run_files JOIN seen_files USING (file), unnest(checksums) AS held JOIN files ON checksum = held
+-- An inbox may be what a backfill is at work on, so only tonight's files count there.
+WHERE run_files.run_id = %(run)s AND member = 0
+  AND (outcome <> 'unchanged' OR %(kind)s <> 'inbox')
+UNION
+-- What its paths held in the past.
+SELECT file_id FROM files, runs, unnest(paths) AS path
+WHERE runs.run_id = %(run)s AND %(kind)s = 'backfill' AND starts_with(file || '/', path || '/');
+ANALYZE reached_files;
+
+CREATE TEMPORARY TABLE reach ON COMMIT DROP AS
+SELECT DISTINCT article_id FROM records JOIN reached_files USING (file_id);
+ANALYZE reach"""
+_IS_IN_PERIOD = "(%(first)s IS NULL OR published_on BETWEEN %(first)s AND %(last)s)"
 
 
 def take_over(cursor: Cursor, run: Run) -> None:
@@ -25,40 +34,60 @@ def take_over(cursor: Cursor, run: Run) -> None:
     """
     is_elsewhere = "backfill_model IS DISTINCT FROM %(queue)s"
     may_move = f"{is_elsewhere} AND (%(kind)s = 'backfill' OR backfill_model = %(model)s)"
-    names = _names(run)
-    cursor.execute(f"SELECT FROM backlog WHERE {may_move} LIMIT 1", names)
+    cursor.execute(f"SELECT FROM backlog WHERE {may_move} LIMIT 1", _names(run))
     if cursor.rowcount:
-        _move(cursor, f"{may_move} AND {_IN_ITS_REACH}", names)
+        _update(
+            cursor,
+            run,
+            f"{_in_reach(cursor, run)} JOIN backlog USING (article_id) "
+            f"WHERE {may_move} AND {_IS_IN_PERIOD}",
+            """backfill_model = %(queue)s,
+               stage = CASE stage WHEN 'load' THEN 'classify' ELSE stage END""",
+        )
 
 
-def take_over_set_aside(cursor: Cursor, run: Run) -> None:
-    _move(cursor, "error IS NOT NULL", _names(run))
-
-
-def _move(cursor: Cursor, condition: str, names: dict[str, object]) -> None:
-    wait_for_other_merges(cursor)
-    cursor.execute(
-        f"""WITH locked AS MATERIALIZED (
-                SELECT article_id FROM articles JOIN backlog USING (article_id) WHERE {condition}
-                ORDER BY 1 FOR NO KEY UPDATE OF articles)
-            UPDATE backlog
-            SET backfill_model = %(queue)s, attempts = 0,
-                stage = CASE stage WHEN 'load' THEN 'classify' ELSE stage END
-            WHERE article_id IN (SELECT article_id FROM locked)""",
-        names,
+def bring_back_set_aside(cursor: Cursor, run: Run) -> None:
+    """Those of a backfill with another model go back to waiting for that."""
+    _update(
+        cursor,
+        run,
+        "articles JOIN backlog USING (article_id) WHERE error IS NOT NULL",
+        """attempts = 0, backfill_model = nullif(backfill_model, %(model)s),
+           error = CASE WHEN coalesce(backfill_model, %(model)s) = %(model)s THEN error END""",
     )
 
 
 def add_to_reclassify(cursor: Cursor, run: Run, languages: Sequence[str] | None) -> None:
     """Queue the articles that the run's model would treat otherwise than they have been."""
+    in_reach = _in_reach(cursor, run)
     wait_for_other_merges(cursor)
     cursor.execute(
         f"""INSERT INTO backlog (article_id, stage, characters, backfill_model)
-            SELECT article_id, 'classify', length(text), %(queue)s FROM articles
-            WHERE {_IN_ITS_REACH} AND classified_by IS DISTINCT FROM
+            SELECT article_id, 'classify', octet_length(text), %(queue)s FROM {in_reach}
+            WHERE {_IS_IN_PERIOD} AND classified_by IS DISTINCT FROM
                 CASE WHEN coalesce(language = ANY(%(languages)s::text[]), true) THEN %(model)s END
+              AND NOT EXISTS (SELECT FROM backlog WHERE article_id = articles.article_id)
             ON CONFLICT DO NOTHING""",
         _names(run) | {"languages": languages and list(languages)},
+    )
+
+
+def _in_reach(cursor: Cursor, run: Run) -> str:
+    """What to select from for the articles that the run answers for."""
+    if run.job.reclassifies == "all":
+        return "articles"
+    cursor.execute(_FIND_REACH, _names(run))
+    return "articles JOIN reach USING (article_id)"
+
+
+def _update(cursor: Cursor, run: Run, rows: str, changes: str) -> None:
+    wait_for_other_merges(cursor)
+    cursor.execute(
+        f"""WITH locked AS MATERIALIZED (
+                SELECT article_id FROM {rows} ORDER BY 1 FOR NO KEY UPDATE OF articles)
+            UPDATE backlog SET {changes}
+            FROM locked WHERE backlog.article_id = locked.article_id""",
+        _names(run),
     )
 
 
@@ -71,5 +100,4 @@ def _names(run: Run) -> dict[str, object]:
         "queue": run.backfill_model,
         "first": run.job.period and period.first,
         "last": period.last,
-        "everything": run.job.reclassifies == "all",
     }

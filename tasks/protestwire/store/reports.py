@@ -8,6 +8,7 @@ import psycopg2
 from psycopg2.extensions import BOOLEAN, new_type, register_type, string_types
 
 from protestwire.errors import ProtestwireError, first_line
+from protestwire.store.airflow_schema import has_ended
 from protestwire.store.database import Cursor, Database, one_row
 from protestwire.store.runs import COMMAND_LINE, Run
 
@@ -67,6 +68,13 @@ def backfill_backlog(cursor: Cursor) -> Rows:
     return cursor.fetchall()
 
 
+def left_out(cursor: Cursor) -> tuple[int, int]:
+    """Records that a backfill's days have left out, and the files that hold them."""
+    cursor.execute("SELECT coalesce(sum(left_out), 0), count(*) FROM files WHERE left_out > 0")
+    records, files = one_row(cursor)
+    return records, files
+
+
 def set_aside(cursor: Cursor) -> int:
     cursor.execute("SELECT count(error) FROM backlog")
     return int(one_row(cursor)[0])
@@ -114,6 +122,7 @@ def warnings(cursor: Cursor, limit: int, run: Run | None = None) -> Rows:
     cursor.execute(
         """SELECT file, warning, count(*) OVER () FROM files
            WHERE warning IS NOT NULL AND (%(run)s IS NULL OR run_id = %(run)s)
+             AND NOT EXISTS (SELECT FROM unreadable_files WHERE file = files.file)
            ORDER BY file LIMIT %(limit)s""",
         {"run": run and run.run_id, "limit": limit},
     )
@@ -135,7 +144,15 @@ def recent_runs(cursor: Cursor, limit: int) -> Rows:
            GROUP BY run_id, started_at, name, state, runs.error ORDER BY run_id DESC""",
         [COMMAND_LINE, limit],
     )
-    return cursor.fetchall()
+    return [
+        (
+            at,
+            name,
+            "interrupted" if state == "running" and has_ended(cursor, name) else state,
+            *rest,
+        )
+        for at, name, state, *rest in cursor.fetchall()
+    ]
 
 
 def rejects_by_file(cursor: Cursor, limit: int, run: Run | None = None) -> Rows:

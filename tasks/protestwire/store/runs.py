@@ -136,6 +136,10 @@ def add_files(cursor: Cursor, run: Run, files: Sequence[tuple[Path, ReadOptions,
 
 
 def add_found(cursor: Cursor, run: Run, files: Sequence[Found], named: set[Location]) -> None:
+    cursor.execute(
+        "UPDATE runs SET paths = %s WHERE run_id = %s",
+        [sorted(file_name(path).rstrip("/") for path in named), run.run_id],
+    )
     rows = (
         (file.location, run.options, "waiting", file.size, file.stamp, file.location in named)
         for file in files
@@ -168,6 +172,17 @@ def waiting_files(cursor: Cursor, run: Run, first: int = 0, last: int = 2**31 - 
         RunFile(position, from_bytes(bytes(path)), ReadOptions(**options), *rest)
         for position, path, options, *rest in cursor
     ]
+
+
+def period_when_unreadable(cursor: Cursor, file: str) -> Period | None:
+    """The days that were asked for when the file last failed."""
+    cursor.execute(
+        """SELECT first_day, last_day FROM run_files JOIN runs USING (run_id)
+           WHERE file = %s AND outcome = 'unreadable' AND kind <> 'retry'
+           ORDER BY run_id DESC LIMIT 1""",
+        [file],
+    )
+    return Period.between(*one_row(cursor)) if cursor.rowcount else None
 
 
 def count_attempt(cursor: Cursor, run: Run, position: int) -> int:
