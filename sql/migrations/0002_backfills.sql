@@ -94,7 +94,6 @@ UPDATE backlog
 SET classified_by = (SELECT min(model) FROM predictions WHERE article_id = backlog.article_id)
 WHERE stage = 'load';
 
-CREATE INDEX ON predictions (article_id, position, model) INCLUDE (probability, kind) WHERE is_event;
 COMMENT ON TABLE predictions IS 'The answer of each model that has judged a sentence, event or not. articles.classified_by says which counts.';
 
 -- Views for analysts -----------------------------------------------------------------------------
@@ -106,8 +105,7 @@ FROM loaded_predictions
 JOIN predictions USING (article_id, position, model)
 -- These always match. As outer joins, they are skipped by queries that use none of their columns.
 LEFT JOIN sentences USING (article_id, position)
-LEFT JOIN articles USING (article_id)
-WHERE is_event;
+LEFT JOIN articles USING (article_id);
 COMMENT ON COLUMN event_sentences.is_reprint IS 'Whether the article reprints another; see articles.duplicate_of.';
 
 CREATE OR REPLACE VIEW rejected_records AS
