@@ -14,7 +14,7 @@ from protestwire.readers.base import ReadOptions
 from protestwire.readers.periods import Period
 from protestwire.stages import scheduled
 from protestwire.stages.pipeline import begin, run_pipeline
-from protestwire.store import progress, queues, runs
+from protestwire.store import progress, queues, run_files, runs
 from protestwire.store.database import open_database
 from protestwire.store.runs import Job
 from tests.faults.traps import trap
@@ -186,7 +186,7 @@ def test_reclassifying_reads_no_file_and_switches_an_article_at_once(database, t
         switching.result()
     assert query(database, EVENTS) == [(STRIKE, "eager"), (WEATHER, "eager")]
 
-    protestwire("reclassify")
+    assert "1 article to minilm" in protestwire("reclassify").stdout
     assert query(database, EVENTS) == [(STRIKE, "minilm")]
 
 
@@ -246,7 +246,7 @@ def test_a_file_whose_reading_never_ends_does_not_hold_up_the_others(database, t
     (files,) = scheduled.begin("test", {"paths": [tmp_path / "in"]})
     with database.transaction() as cursor:
         for _ in range(3):
-            runs.count_attempt(cursor, runs.latest_named(cursor, "test"), 0)
+            run_files.count_attempt(cursor, runs.latest_named(cursor, "test"), 0)
     scheduled.ingest("test", files)
     assert texts(database) == ["Item 2."]
     assert query(database, "SELECT file FROM rejected_records") == [(f"{tmp_path}/in/1.jsonl",)]

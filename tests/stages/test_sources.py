@@ -12,7 +12,7 @@ import pytest
 from protestwire.errors import ProtestwireError
 from protestwire.readers import finding
 from protestwire.stages import scheduled
-from tests.support import ingest, query, story, texts, write_lines, zipped
+from tests.support import STRIKE, WEATHER, ingest, query, story, texts, write_lines, zipped
 
 
 def line(number, text):
@@ -33,6 +33,12 @@ def test_an_unknown_member_is_named_and_the_others_load(database, tmp_path):
     summary = ingest(database, path)
     assert (summary.files_read, summary.files_unchanged, summary.unreadable) == (0, 2, [])
     assert query(database, "SELECT file, record FROM rejected_records") == [(f"{path}/a.jsonl", 2)]
+
+
+def test_an_archives_readme_is_no_article(database, tmp_path):
+    (tmp_path / "a.zip").write_bytes(zipped({"in/README.txt": WEATHER, "in/dockers.txt": STRIKE}))
+    assert len(ingest(database, tmp_path / "a.zip").unreadable) == 1
+    assert texts(database) == [STRIKE]
 
 
 def test_a_file_is_read_once_whether_packed_or_not(database, tmp_path):

@@ -2,7 +2,7 @@
 
 from protestwire.cli.output import count, print_table, program, say
 from protestwire.errors import ProtestwireError
-from protestwire.store import reports
+from protestwire.store import progress, reports
 from protestwire.store.database import Cursor
 from protestwire.store.runs import Run, Summary
 
@@ -30,6 +30,8 @@ def print_run(cursor: Cursor, run: Run, summary: Summary) -> None:
     print_warnings(cursor, run)
     if counts.undated:
         say(f"Undated:  {counts.undated:,} of the new and updated articles")
+    if run.job.reclassifies:
+        say(f"Switched: {count(progress.of_run(cursor, run).done, 'article')} to {run.model}")
     print_totals(cursor)
     print_unfinished(cursor)
 

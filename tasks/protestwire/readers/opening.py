@@ -94,10 +94,10 @@ def open_text(path: Path, encoding: str | None) -> IO[str]:
 
 @contextmanager
 def scratch_file(name: str) -> Iterator[Path]:
-    """A place for a copy. Of `name`, which may be anything, only the suffixes are kept."""
-    suffixes = re.search(r"(?:\.[A-Za-z0-9]{1,10}){0,2}$", name[-30:])
+    """A place for a copy. The end of `name`, which may be anything, still hints at the format."""
+    safe = re.sub(r"[^A-Za-z0-9._ -]", "_", name.rpartition("/")[2][-100:]).strip(".")
     with tempfile.TemporaryDirectory(prefix="protestwire-") as folder:
-        yield Path(folder, f"copy{suffixes[0] if suffixes else ''}")
+        yield Path(folder, safe or "copy")
 
 
 def has_undecoded_bytes(text: str) -> bool:

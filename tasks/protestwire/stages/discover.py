@@ -7,7 +7,7 @@ from pathlib import PurePath
 from protestwire.errors import ProtestwireError
 from protestwire.readers.finding import Location, locate, survey
 from protestwire.readers.periods import Period, period_in_path
-from protestwire.store import ledger, runs, seen
+from protestwire.store import ledger, run_files, seen
 from protestwire.store.database import Cursor, Database
 from protestwire.store.runs import Run, file_name
 
@@ -23,7 +23,7 @@ def discover(
     found = survey(roots)
     wanted = [file for file in found if not _is_filed_elsewhere(file.location, roots, filed_under)]
     with database.transaction() as cursor:
-        runs.add_found(cursor, run, wanted, named)
+        run_files.add_found(cursor, run, wanted, named)
         if run.job.kind != "retry":
             seen.pass_over_untouched(cursor, run)
         _forget_removed(cursor, roots, {file.location for file in found})

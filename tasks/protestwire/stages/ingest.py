@@ -13,7 +13,7 @@ from protestwire.readers.base import UnreadableFileError
 from protestwire.readers.remote import Remote, downloaded
 from protestwire.stages.discover import discover
 from protestwire.stages.merging import Content, checksum_of, merge_content, note_unreadable
-from protestwire.store import articles, ledger, runs, seen
+from protestwire.store import articles, ledger, run_files, runs, seen
 from protestwire.store.database import Cursor, Database
 from protestwire.store.runs import Counts, Run, RunFile, file_name
 
@@ -69,14 +69,14 @@ def _ingest_archive(database: Database, run: Run, archive: Content) -> None:
                 if isinstance(member.content, UnreadableFileError):
                     raise member.content
                 with database.transaction() as cursor:
-                    runs.add_member(cursor, run, position, number, content.name)
+                    run_files.add_member(cursor, run, position, number, content.name)
                     merged = merge_content(cursor, run, replace(content, path=member.content))
                 keys.append(merged.key)
                 stamp = stamp if merged.is_whole else None
             except UnreadableFileError as error:
                 stamp = None
                 with database.transaction() as cursor:
-                    runs.add_member(cursor, run, position, number, content.name)
+                    run_files.add_member(cursor, run, position, number, content.name)
                     note_unreadable(cursor, run, content, str(error))
     except UnreadableFileError:
         with database.transaction() as cursor:

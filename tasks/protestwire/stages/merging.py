@@ -19,7 +19,7 @@ from protestwire.readers.columns import Columns
 from protestwire.readers.formats import explaining_errors, is_export
 from protestwire.readers.opening import InputFile
 from protestwire.readers.periods import Period
-from protestwire.store import articles, ledger, revisions, runs
+from protestwire.store import articles, ledger, revisions, run_files, runs
 from protestwire.store.database import Cursor
 from protestwire.store.ledger import Entry
 from protestwire.store.runs import Counts, Run, RunFile
@@ -185,7 +185,7 @@ def _periods(cursor: Cursor, run: Run, file: str, earlier: list[Entry]) -> list[
     is_retry = run.job.kind == "retry"
     if is_retry and loaded:
         return sorted(loaded)
-    asked = runs.period_when_unreadable(cursor, file) if is_retry else run.job.period
+    asked = run_files.period_when_unreadable(cursor, file) if is_retry else run.job.period
     return sorted(loaded | {asked}) if asked else None
 
 

@@ -13,7 +13,7 @@ from protestwire.readers.base import ReadOptions
 from protestwire.readers.periods import Period
 from protestwire.stages import pipeline, planning
 from protestwire.stages.ingest import give_up, ingest_file
-from protestwire.store import backlog, progress, runs
+from protestwire.store import backlog, progress, run_files, runs
 from protestwire.store.database import Database, open_database
 from protestwire.store.runs import Job, Run, RunFile
 
@@ -83,7 +83,7 @@ def ingest(run_name: str, files: Sequence[int]) -> None:
             waiting = runs.waiting_files(cursor, run, *files)
         for file in waiting:
             with database.transaction() as cursor:
-                attempts = runs.count_attempt(cursor, run, file.position)
+                attempts = run_files.count_attempt(cursor, run, file.position)
             if attempts > backlog.MOST_ATTEMPTS:
                 give_up(database, run, file, f"{attempts - 1} attempts to read it never ended")
             else:

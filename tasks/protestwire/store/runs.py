@@ -2,7 +2,7 @@
 
 import json
 import os
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import astuple, dataclass, field, replace
 from datetime import date
 from pathlib import Path
@@ -10,7 +10,7 @@ from typing import Literal
 
 from protestwire.errors import ProtestwireError
 from protestwire.readers.base import ReadOptions
-from protestwire.readers.finding import Found, Location, from_bytes
+from protestwire.readers.finding import Location, from_bytes
 from protestwire.readers.periods import Period
 from protestwire.store.database import Cursor, copy_rows, one_row
 from protestwire.text.cleaning import storable
@@ -131,34 +131,19 @@ def latest_named(cursor: Cursor, name: str) -> Run:
 
 def add_files(cursor: Cursor, run: Run, files: Sequence[tuple[Path, ReadOptions, str]]) -> None:
     """`files` gives each path with its options and its outcome so far."""
-    rows = ((path, options, outcome, 0, None, True) for path, options, outcome in files)
-    _copy_files(cursor, run, rows)
-
-
-def add_found(cursor: Cursor, run: Run, files: Sequence[Found], named: set[Location]) -> None:
-    cursor.execute(
-        "UPDATE runs SET paths = %s WHERE run_id = %s",
-        [sorted(file_name(path).rstrip("/") for path in named), run.run_id],
-    )
+    columns = ("run_id", "position", "file", "raw_path", "options", "outcome")
     rows = (
-        (file.location, run.options, "waiting", file.size, file.stamp, file.location in named)
-        for file in files
+        (
+            run.run_id,
+            position,
+            file_name(path),
+            f"\\x{bytes(path).hex()}",
+            as_json(options),
+            outcome,
+        )
+        for position, (path, options, outcome) in enumerate(files)
     )
-    _copy_files(cursor, run, rows)
-
-
-def _copy_files(
-    cursor: Cursor,
-    run: Run,
-    files: Iterable[tuple[Location, ReadOptions, str, int, str | None, bool]],
-) -> None:
-    columns = ("file", "raw_path", "options", "outcome", "size", "stamp", "is_named")
-    rows = (
-        (run.run_id, position, file_name(path), f"\\x{bytes(path).hex()}", as_json(options), *rest)
-        for position, (path, options, *rest) in enumerate(files)
-    )
-    copy_rows(cursor, "run_files", ("run_id", "position", *columns), rows)
-    cursor.execute("ANALYZE (SKIP_LOCKED) run_files")
+    copy_rows(cursor, "run_files", columns, rows)
 
 
 def waiting_files(cursor: Cursor, run: Run, first: int = 0, last: int = 2**31 - 1) -> list[RunFile]:
@@ -172,36 +157,6 @@ def waiting_files(cursor: Cursor, run: Run, first: int = 0, last: int = 2**31 - 
         RunFile(position, from_bytes(bytes(path)), ReadOptions(**options), *rest)
         for position, path, options, *rest in cursor
     ]
-
-
-def period_when_unreadable(cursor: Cursor, file: str) -> Period | None:
-    """The days that were asked for when the file last failed."""
-    cursor.execute(
-        """SELECT first_day, last_day FROM run_files JOIN runs USING (run_id)
-           WHERE file = %s AND outcome = 'unreadable' AND kind <> 'retry'
-           ORDER BY run_id DESC LIMIT 1""",
-        [file],
-    )
-    return Period.between(*one_row(cursor)) if cursor.rowcount else None
-
-
-def count_attempt(cursor: Cursor, run: Run, position: int) -> int:
-    cursor.execute(
-        """UPDATE run_files SET attempts = attempts + 1
-           WHERE run_id = %s AND position = %s AND member = 0 RETURNING attempts""",
-        [run.run_id, position],
-    )
-    return int(one_row(cursor)[0])
-
-
-def add_member(cursor: Cursor, run: Run, position: int, member: int, file: str) -> None:
-    cursor.execute(
-        """INSERT INTO run_files (run_id, position, member, file, raw_path, options)
-           SELECT run_id, position, %s, %s, raw_path, options FROM run_files
-           WHERE run_id = %s AND position = %s AND member = 0
-           ON CONFLICT DO NOTHING""",
-        [member, file, run.run_id, position],
-    )
 
 
 def settle_file(
