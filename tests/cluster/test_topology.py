@@ -8,7 +8,7 @@ import pytest
 
 from protestwire.store.airflow_schema import NAME as AIRFLOW
 from tests.cluster.processes import Cluster
-from tests.support import MARCH, STRIKE, WEATHER, query, write_lines
+from tests.support import GERMAN, MARCH, STRIKE, WEATHER, query, write_lines
 
 CPU_WORKER, GPU_WORKER = "cpu-worker", "gpu-worker-on-cpu"
 TABLES = ("articles", "sentences", "predictions", "event_sentences")
@@ -118,3 +118,9 @@ def test_a_worker_killed_in_mid_shard_costs_no_row(cluster, database, run):
     assert tasks_run_by(cluster, CPU_WORKER) == set(tries) - {"classify"}
     assert "Classifying with" in log_in_the_ui(cluster, run_id, "classify", tries["classify"])
     assert "3 articles" in cluster.run("cli", ["protestwire", "status"]).stdout
+
+    archive = write_lines(cluster.folder / "cluster/archive/old.jsonl", {"text": GERMAN})
+    backfill = cluster.run("cli", ["protestwire", "backfill", str(archive)])
+    assert backfill.returncode == 0, backfill.stdout + backfill.stderr
+    assert "Using the Airflow at" in backfill.stderr
+    assert query(database, "SELECT count(*) FROM articles WHERE language = 'de'") == [(1,)]
