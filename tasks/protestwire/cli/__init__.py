@@ -7,7 +7,17 @@ import sys
 
 import click
 
-from protestwire.cli import airflow, backfill, database, models, pipeline
+from protestwire.cli import (
+    airflow,
+    backfill,
+    classify,
+    database,
+    evaluate,
+    labels,
+    models,
+    pipeline,
+    train,
+)
 from protestwire.cli.output import printable
 from protestwire.errors import ProtestwireError
 
@@ -29,9 +39,11 @@ for command in (
     database.sql,
     database.status,
     database.database_command,
-    models.classify,
-    models.train,
-    models.evaluate,
+    classify.classify,
+    labels.labels,
+    train.train,
+    evaluate.evaluate,
+    models.models,
 ):
     cli.add_command(command)
 

@@ -9,7 +9,7 @@ import numpy as np
 
 from protestwire.models import saved
 from protestwire.models.backend import DEVICE
-from protestwire.models.labels import KINDS, Prediction
+from protestwire.models.labels import KINDS, LabelledSentence, Prediction
 from protestwire.models.network import blank_encoder, build_network
 from protestwire.models.tokens import Tokeniser, batches_by_length, pad
 
@@ -56,6 +56,9 @@ class Classifier:
             predictions.append(self._decide(probability, KINDS[kinds[best]]))
             start += len(sentence)
         return predictions
+
+    def predict_labelled(self, labelled: Sequence[LabelledSentence]) -> list[Prediction]:
+        return self.predict([row.text for row in labelled])
 
     def _decide(self, probability: float, kind: str) -> Prediction:
         probability = round(probability, 4)

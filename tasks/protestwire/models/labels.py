@@ -1,6 +1,10 @@
 """What a model learns from, and what it answers."""
 
+import hashlib
+import re
+import unicodedata
 import zlib
+from collections.abc import Hashable, Iterable, Sequence
 from dataclasses import dataclass
 
 KINDS = ("demonstration", "industrial_action", "group_clash", "armed_militancy")
@@ -13,6 +17,10 @@ class LabelledSentence:
     is_event: bool
     kind: str | None
     split: str
+    article: str | None = None
+    position: int | None = None
+    source: str | None = None
+    country: str | None = None
 
 
 @dataclass(frozen=True)
@@ -25,3 +33,34 @@ class Prediction:
 def split_of_article(article: str) -> str:
     """Assign 80/10/10 by a hash, so that adding labels never moves an article."""
     return {0: "test", 1: "validation"}.get(zlib.crc32(article.encode()) % 10, "train")
+
+
+def sentence_key(text: str) -> int:
+    """The same for two printings of a sentence that differ in case, spacing or punctuation."""
+    words = re.findall(r"\w+", unicodedata.normalize("NFKC", text).casefold())
+    digest = hashlib.sha256((" ".join(words) or text).encode()).digest()
+    return int.from_bytes(digest[:8], signed=True)
+
+
+def fingerprint(labelled: Iterable[LabelledSentence]) -> str:
+    """Changes with any sentence, label, kind or split, and not with their order."""
+    lines = sorted(f"{row.split} {row.is_event:d} {row.kind} {row.text}" for row in labelled)
+    return hashlib.sha256("\n".join(lines).encode()).hexdigest()
+
+
+def group_by_article(articles: Iterable[Hashable]) -> list[list[int]]:
+    """The indexes of each article's sentences. A sentence whose article is None stands alone."""
+    groups: dict[Hashable, list[int]] = {}
+    for index, article in enumerate(articles):
+        groups.setdefault(object() if article is None else article, []).append(index)
+    return list(groups.values())
+
+
+def in_reading_order(labelled: Sequence[LabelledSentence]) -> list[list[int]]:
+    """The indexes of each article's sentences, by position if all have one."""
+    return [
+        sorted(indexes, key=lambda index: labelled[index].position or 0)
+        if all(labelled[index].position is not None for index in indexes)
+        else indexes
+        for indexes in group_by_article(row.article for row in labelled)
+    ]

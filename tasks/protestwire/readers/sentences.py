@@ -15,7 +15,7 @@ COLUMNS = Columns(
     text=names("sentence text"),
     html=(),
     id=names("article_id"),
-    other=names("label kind split"),
+    other=names("label kind split position sent_num country"),
     no_text_advice="call it `sentence`",
 )
 # 2 marks a planned event, which is not yet one.
@@ -46,10 +46,22 @@ def read_labelled(path: Path, encoding: str | None = None) -> list[LabelledSente
         if not text.strip():
             raise ProtestwireError(f"{where}: the sentence is empty.")
         kind = _choice(fields, "kind", {normalise(kind): kind for kind in KINDS}, where)
-        article = fields.line(COLUMNS.id) or fields.line(COLUMNS.url) or text
-        split = _choice(fields, "split", SPLIT_NAMES, where) or split_of_article(article)
+        article = fields.line(COLUMNS.id) or fields.line(COLUMNS.url)
+        split = _choice(fields, "split", SPLIT_NAMES, where) or split_of_article(article or text)
+        position = fields.line(names("position sent_num"))
         is_event = LABELS[label]
-        labelled.append(LabelledSentence(text, is_event, kind if is_event else None, split))
+        labelled.append(
+            LabelledSentence(
+                text,
+                is_event,
+                kind if is_event else None,
+                split,
+                article,
+                int(position) if position and position.isdecimal() else None,
+                fields.line(COLUMNS.source),
+                fields.line(("country",)),
+            )
+        )
     return labelled
 
 
