@@ -9,6 +9,7 @@ from protestwire.errors import ProtestwireError
 
 PACKAGE = Path(__file__).resolve().parent
 DEFAULT_MODEL = "default"
+CURRENT_MODEL = "current"
 
 
 def home() -> Path:
@@ -41,8 +42,19 @@ def airflow_url() -> str | None:
     return os.environ.get("PROTESTWIRE_AIRFLOW_URL") or None
 
 
+def model_override() -> str | None:
+    """A model that is used whatever has been promoted."""
+    name = os.environ.get("PROTESTWIRE_MODEL")
+    return name if name and name != CURRENT_MODEL else None
+
+
 def model_name() -> str:
-    return os.environ.get("PROTESTWIRE_MODEL") or DEFAULT_MODEL
+    """The model in use while none is promoted."""
+    return model_override() or DEFAULT_MODEL
+
+
+def retraining_spec() -> str | None:
+    return os.environ.get("PROTESTWIRE_RETRAIN_SPEC") or None
 
 
 def shipped(folder: str) -> Path:

@@ -18,7 +18,15 @@ from protestwire.errors import ProtestwireError, TransientError, first_line
 from protestwire.store import embedded
 from protestwire.store.migrations import migrate
 
-__all__ = ["Cursor", "Database", "copy_rows", "is_outage", "one_row", "open_database"]
+__all__ = [
+    "Cursor",
+    "Database",
+    "copy_rows",
+    "is_outage",
+    "one_row",
+    "open_database",
+    "open_database_if_any",
+]
 
 CHARACTERS_PER_COPY = 8_000_000
 SECONDS_TO_CONNECT = "10"
@@ -54,6 +62,16 @@ def open_database() -> Iterator[Database]:
                     "finished work is kept."
                 ) from error
             raise ProtestwireError(f"The database refused: {first_line(error)}") from error
+
+
+@contextmanager
+def open_database_if_any() -> Iterator[Database | None]:
+    """For commands that can do without: it creates no embedded database."""
+    if settings.database_url() or embedded.exists():
+        with open_database() as database:
+            yield database
+    else:
+        yield None
 
 
 def is_outage(connection: Connection, error: BaseException) -> bool:

@@ -62,6 +62,10 @@ def running() -> Iterator[str]:
             yield server.url
 
 
+def exists() -> bool:
+    return (settings.home() / "postgresql" / "data").exists()
+
+
 def programs() -> Path:
     cache = settings.cache()
     if os.geteuid() == 0 and not _is_open_to_all(cache):

@@ -1,0 +1,61 @@
+"""Which model is current: a history of promotions, which rollbacks undo from the end."""
+
+from dataclasses import dataclass
+from datetime import datetime
+
+from protestwire.store.database import Cursor, one_row
+
+
+@dataclass(frozen=True)
+class Promotion:
+    promotion_id: int
+    name: str
+    version: str
+
+
+@dataclass(frozen=True)
+class Decision:
+    name: str
+    version: str
+    undone_version: str | None
+    reason: str | None
+    decided_by: str
+    decided_at: datetime
+
+
+def lock(cursor: Cursor) -> None:
+    """Until the transaction ends, nobody else promotes, rolls back or removes a model."""
+    cursor.execute("SELECT pg_advisory_xact_lock(hashtext('protestwire promotion'))")
+
+
+def standing(cursor: Cursor) -> list[Promotion]:
+    """The one in force first, and then those that rollbacks would return to."""
+    cursor.execute("SELECT promotion_id, name, version FROM standing_promotions ORDER BY 1 DESC")
+    return [Promotion(*row) for row in cursor]
+
+
+def last_decision(cursor: Cursor) -> int:
+    """A number that every promotion and rollback changes."""
+    cursor.execute("SELECT coalesce(max(promotion_id), 0) FROM model_promotions")
+    return int(one_row(cursor)[0])
+
+
+def add(
+    cursor: Cursor, name: str, version: str, by: str, reason: str | None, undoes: int | None = None
+) -> None:
+    cursor.execute(
+        """INSERT INTO model_promotions (name, version, decided_by, reason, undoes)
+           VALUES (%s, %s, %s, %s, %s)""",
+        [name, version, by, reason, undoes],
+    )
+
+
+def history(cursor: Cursor) -> list[Decision]:
+    cursor.execute(
+        """SELECT made.name, made.version, undone.version, made.reason, made.decided_by,
+                  made.decided_at
+           FROM model_promotions AS made
+           LEFT JOIN model_promotions AS undone ON undone.promotion_id = made.undoes
+           ORDER BY made.promotion_id"""
+    )
+    return [Decision(*row) for row in cursor]
