@@ -1,0 +1,83 @@
+"""ELMo as a frozen encoder: every layer of a bidirectional language model, for each word."""
+
+import unicodedata
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Self
+
+import numpy as np
+
+from protestwire.errors import ProtestwireError
+from protestwire.models.encoders.base import Encoder, Parts, Window
+from protestwire.models.encoders.elmo_bilm import BiLM
+from protestwire.models.encoders.elmo_files import read_allenai
+from protestwire.models.encoders.elmo_hub import GRAPH_FILES, HubModule
+from protestwire.models.tokens import batches_by_length
+
+# At the official size the widest character filter makes 180 kB for each token of a batch.
+BATCH_TOKENS = 2048
+
+
+class ElmoEncoder(Encoder):
+    padding_sentence = "PADDING"
+    is_worth_caching = True
+
+    def __init__(self, model: BiLM | HubModule, max_tokens: int) -> None:
+        self._model = model
+        self.max_tokens = max_tokens
+        self.token_shape = model.token_shape
+
+    @classmethod
+    def prepare(cls, source: str, max_tokens: int, training_sentences: Sequence[str]) -> Self:
+        return cls(_open(source), max_tokens)
+
+    @classmethod
+    def restore(cls, parts: Parts, max_tokens: int) -> Self:
+        model = HubModule if parts.config["format"] == HubModule.FORMAT else BiLM
+        return cls(model.restore(parts), max_tokens)
+
+    def parts(self) -> Parts:
+        return self._model.parts()
+
+    def encode(self, sentences: Sequence[str]) -> list[list[Window]]:
+        cut = [word_windows(sentence, self.max_tokens) for sentence in sentences]
+        # Once each: "PADDING" and reprinted sentences come again and again.
+        distinct = sorted({window for windows in cut for window in windows if window})
+        encoded: dict[tuple[bytes, ...], Window] = {
+            (): np.zeros((0, *self.token_shape), np.float32)
+        }
+        for indexes in batches_by_length([range(len(window)) for window in distinct], BATCH_TOKENS):
+            batch = [distinct[index] for index in indexes]
+            for window, layers in zip(batch, self._model.layers(batch), strict=True):
+                encoded[window] = layers[: len(window)].copy()
+        return [[encoded[window] for window in windows] for windows in cut]
+
+
+def word_windows(sentence: str, max_tokens: int) -> list[tuple[bytes, ...]]:
+    """Split at white space, as the thesis does, into overlapping windows. ELMo reads bytes."""
+    text = unicodedata.normalize("NFC", sentence)
+    words = tuple(word.encode(errors="replace") for word in text.split())
+    overlap = max_tokens // 4
+    starts = range(0, max(len(words) - overlap, 1), max_tokens - overlap)
+    return [words[start : start + max_tokens] for start in starts]
+
+
+def _open(source: str) -> BiLM | HubModule:
+    if "://" in source:
+        return HubModule.download(source)
+    path = Path(source).expanduser()
+    try:
+        if not source or not path.exists():
+            raise ProtestwireError(
+                f"There is no ELMo at '{source}'. Give a TensorFlow Hub address, a SavedModel "
+                "folder, or a folder with AllenAI's options and weights."
+            )
+        if path.name in GRAPH_FILES:
+            return HubModule.read(path.parent, source)
+        if any((path / name).exists() for name in GRAPH_FILES):
+            return HubModule.read(path, source)
+        return BiLM(*read_allenai(path))
+    except OSError as error:
+        raise ProtestwireError(
+            f"Cannot read ELMo from {source} ({error}). Check the files and their permissions."
+        ) from error
