@@ -1,0 +1,1 @@
+"""An evaluation laid out for people: tables, charts and one page of HTML."""
