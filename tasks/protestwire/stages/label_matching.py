@@ -1,0 +1,152 @@
+"""Telling which stored article, sentence and label each row of a file is."""
+
+from collections import Counter, defaultdict
+from collections.abc import Hashable, Iterator, Mapping, Sequence
+from dataclasses import replace
+from datetime import datetime
+from typing import TypeVar
+
+from protestwire.errors import ProtestwireError
+from protestwire.models.labels import sentence_key
+from protestwire.readers.identity import canonical_url
+from protestwire.readers.label_rows import LabelRow, is_counter
+from protestwire.store.label_set import Article, Label, LabelSet, Sentence
+
+Row = TypeVar("Row")
+
+
+class Matcher:
+    """Adds files to a set of labels. `rows` has each row that was added, with its label."""
+
+    def __init__(self, labels: LabelSet, stored_ids: Mapping[str, str], now: datetime) -> None:
+        self.rows: list[tuple[LabelRow, int]] = []
+        self._set, self._stored_ids, self._now = labels, stored_ids, now
+        self._namesakes: dict[Hashable, list[int]] = defaultdict(list)
+        self._sentences: dict[int, dict[int, list[int]]] = defaultdict(lambda: defaultdict(list))
+        self._labels: dict[int, dict[tuple[str, str], int]] = defaultdict(dict)
+        self._given: dict[int, LabelRow] = {}
+        for number, sentence in labels.sentences.items():
+            article = sentence.labelled_article_id
+            if article not in self._sentences:
+                name = self._name(labels.articles[article].name, sentence.text)
+                self._namesakes[name].append(article)
+            self._sentences[article][sentence_key(sentence.text)].append(number)
+        for number, label in labels.labels.items():
+            self._labels[label.labelled_sentence_id][label.origin, label.labeller] = number
+
+    def add_file(self, rows: Sequence[LabelRow]) -> None:
+        taken: set[int] = set()
+        for group in self._articles_in(rows):
+            article = self._article(group, taken)
+            if group[0].exported_article or not group[0].article:
+                taken.add(article)
+            by_labeller = defaultdict(list)
+            for row in group:
+                by_labeller[row.origin, row.labeller].append(row)
+            for own in by_labeller.values():
+                for row, sentence in zip(own, self._sentences_of(article, own), strict=True):
+                    self.rows.append((row, self._label(sentence, row)))
+
+    def _name(self, article: str | None, text: str) -> Hashable:
+        if article is None:
+            return sentence_key(text)
+        return self._stored_ids.get(article) or canonical_url(article) or article
+
+    def _articles_in(self, rows: Sequence[LabelRow]) -> list[list[LabelRow]]:
+        groups = defaultdict(list)
+        repeats: Counter[Hashable] = Counter()
+        for row in rows:
+            name = self._name(row.article, row.text)
+            part: Hashable = row.exported_article
+            if not part and not row.article:
+                # A lone sentence that one labeller met twice may be from two articles.
+                repeats[name, row.origin, row.labeller] += 1
+                part = repeats[name, row.origin, row.labeller]
+            groups[name, part].append(row)
+        return list(groups.values())
+
+    def _article(self, rows: list[LabelRow], taken: set[int]) -> int:
+        name, url = rows[0].article, next((row.url for row in rows if row.url), None)
+        namesakes = self._namesakes[self._name(name, rows[0].text)]
+        free: Iterator[int] = (number for number in namesakes if number not in taken)
+        if name and is_counter(name):
+            likeness = {number: self._likeness(number, rows, url) for number in free}
+            free = (n for n in sorted(likeness, key=lambda n: -likeness[n]) if likeness[n] > 0.5)
+        if (number := next(free, None)) is None:
+            number = _append(self._set.articles, Article(name, url))
+            namesakes.append(number)
+        elif url and not self._set.articles[number].url:
+            self._set.articles[number] = replace(self._set.articles[number], url=url)
+        return number
+
+    def _likeness(self, article: int, rows: list[LabelRow], url: str | None) -> float:
+        """The share of the shorter one's sentences that both have, and 1 more for the same URL."""
+        keys, stored = {sentence_key(row.text) for row in rows}, self._sentences[article].keys()
+        shared = len(keys & stored)
+        # Of two that hold all the rows, the closer in length.
+        closeness = (shared / len(keys | stored) - 1) / 1000
+        has_url = url is not None and url == self._set.articles[article].url
+        return shared / min(len(keys), len(stored)) + has_url + closeness
+
+    def _sentences_of(self, article: int, rows: list[LabelRow]) -> list[int]:
+        """By wording and position, then by wording alone: each file numbers as it likes."""
+        stored, keys = self._sentences[article], [sentence_key(row.text) for row in rows]
+        placed = {
+            (key, self._set.sentences[number].position): number
+            for key in set(keys)
+            for number in stored[key]
+        }
+        asked = {(k, row.position) for k, row in zip(keys, rows, strict=True)}
+        placed = {at: number for at, number in placed.items() if at in asked and at[1] is not None}
+        taken = set(placed.values())
+        spare = {key: iter([n for n in stored[key] if n not in taken]) for key in set(keys)}
+        numbers = []
+        for key, row in zip(keys, rows, strict=True):
+            number = placed.get((key, row.position)) or next(spare[key], None)
+            if number is None:
+                values = row.position, row.text, row.source, row.country, row.is_withheld
+                number = _append(self._set.sentences, Sentence(article, *values))
+                stored[key].append(number)
+            else:
+                self._correct(number, row)
+            if row.position is not None:
+                placed[key, row.position] = number
+            numbers.append(number)
+        return numbers
+
+    def _correct(self, number: int, row: LabelRow) -> None:
+        """The origin that brought a sentence may correct it. Others only fill gaps."""
+        sentence = self._set.sentences[number]
+        is_own = next((origin for origin, _ in self._labels[number]), row.origin) == row.origin
+        changes = {
+            name: value
+            for name in ("text", "position", "source", "country")
+            if (value := getattr(row, name)) is not None
+            and (is_own or getattr(sentence, name) is None)
+        }
+        self._set.sentences[number] = replace(sentence, **changes)
+
+    def _label(self, sentence: int, row: LabelRow) -> int:
+        assert row.origin and row.labeller
+        verdict = row.is_event, row.kind, row.is_final
+        label = Label(sentence, row.origin, row.labeller, *verdict, row.labelled_at or self._now)
+        number = self._labels[sentence].get((row.origin, row.labeller))
+        if number is None:
+            number = _append(self._set.labels, label)
+            self._labels[sentence][row.origin, row.labeller] = number
+        stored = self._set.labels[number]
+        if (stored.is_event, stored.kind, stored.is_final) != verdict:
+            if earlier := self._given.get(number):
+                raise ProtestwireError(
+                    f"{row.where}: {row.labeller} labels this sentence otherwise in "
+                    f"{earlier.where}. Delete one, or name who gave each in a `labeller` column."
+                )
+            self._set.labels[number] = replace(label, labelled_at=self._now)
+        self._given[number] = row
+        return number
+
+
+def _append(rows: dict[int, Row], row: Row) -> int:
+    number = next(reversed(rows), 0) + 1
+    rows[number] = row
+    return number
