@@ -180,8 +180,8 @@ def _probabilities(head: str, arrays: Arrays, matrix: Matrix) -> NDArray[np.floa
     else:
         probabilities = event_shares(arrays, matrix)
     # scikit-learn calls a tie a non-event.
-    is_event = probabilities > 0.5
-    return np.where(is_event, probabilities, np.minimum(probabilities, HIGHEST_NON_EVENT))
+    ceiling = np.where(probabilities > 0.5, 1, HIGHEST_NON_EVENT)
+    return np.asarray(np.minimum(probabilities, ceiling))
 
 
 def _fit_kinds(matrix: Matrix, train: Sequence[LabelledSentence]) -> Arrays:
