@@ -121,16 +121,16 @@ def _print_warnings(report: "Report") -> None:
 
 def _refuse_to_replace_labels(outputs: Sequence[Path], encoding: str | None) -> None:
     """`evaluate --json labels.jsonl` is easily typed, taking --json for a switch."""
-    from protestwire.readers.sentences import read_sentences
+    from protestwire.readers.sentences import read_labelled
 
     for path in outputs:
         try:
-            holds_sentences = bool(read_sentences(path, encoding))
+            holds_labels = bool(read_labelled(path, encoding))
         except ProtestwireError:
             continue
-        if holds_sentences:
+        if holds_labels:
             raise ProtestwireError(
-                f"{path} holds sentences, which would be lost. "
+                f"{path} holds labels, which would be lost. "
                 "After --json and --html, name the file to write."
             )
 
@@ -138,24 +138,22 @@ def _refuse_to_replace_labels(outputs: Sequence[Path], encoding: str | None) -> 
 def _from_files(
     paths: Sequence[Path], split: str | None, encoding: str | None
 ) -> list[LabelledSentence]:
-    from protestwire.readers.sentences import read_labelled
+    from protestwire.readers.sentences import read_labelled, read_labelled_files
 
-    labelled = []
     for index, path in enumerate(paths):
         if any(is_same_file(path, earlier) for earlier in paths[:index]):
             raise ProtestwireError(f"{path} is given twice, so it would count twice.")
-        rows = [row for row in read_labelled(path, encoding) if split in (None, row.split)]
-        if not rows:
-            where = f" in the {split} split" if split else ""
-            raise ProtestwireError(f"{path} has no sentences to score{where}.")
-        labelled += [_of_file(row, path) for row in rows] if len(paths) > 1 else rows
+    rows = read_labelled_files(paths, encoding)
+    if len(paths) > 1:
+        # ProtestNews has a file for each country, and no column that says so.
+        files = [str(path) for path in paths for _ in read_labelled(path, encoding)]
+        rows = [replace(row, source=row.source or at) for row, at in zip(rows, files, strict=True)]
+    labelled = [row for row in rows if split in (None, row.split)]
+    if not labelled:
+        names, verb = ", ".join(map(str, paths)), "have" if len(paths) > 1 else "has"
+        where = f" in the {split} split" if split else ""
+        raise ProtestwireError(f"{names} {verb} no sentences to score{where}.")
     return labelled
-
-
-def _of_file(row: LabelledSentence, path: Path) -> LabelledSentence:
-    """Two files may each number their articles from 1, and often are one country each."""
-    article = row.article and f"{path}: {row.article}"
-    return replace(row, article=article, source=row.source or str(path))
 
 
 def _from_database(database: "Database", split: str) -> list[LabelledSentence]:

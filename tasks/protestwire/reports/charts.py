@@ -2,6 +2,7 @@
 
 import io
 from collections.abc import Sequence
+from typing import Any
 
 import matplotlib.style
 from matplotlib.axes import Axes
@@ -32,10 +33,15 @@ def calibration_chart(bins: Sequence[Bin]) -> str:
     points = [(each.mean_probability, each.event_share) for each in bins]
     axes.plot(*zip(*points, strict=True), "o-", color=BLUE, label="the model")
     axes.plot([0, 1], [0, 1], color=GREY, ls="--", label="well calibrated", zorder=1)
+    backing = {"facecolor": "white", "edgecolor": "none", "pad": 0.5}
+    style: dict[str, Any] = {
+        "textcoords": "offset points",
+        "ha": "center",
+        "size": 8,
+        "bbox": backing,
+    }
     for each, point in zip(bins, points, strict=True):
-        axes.annotate(
-            f"{each.sentences:,}", point, (0, 7), textcoords="offset points", ha="center", size=8
-        )
+        axes.annotate(f"{each.sentences:,}", point, (0, 7), **style)
     return _svg(figure)
 
 
