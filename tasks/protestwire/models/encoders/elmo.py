@@ -1,7 +1,8 @@
 """ELMo as a frozen encoder: every layer of a bidirectional language model, for each word."""
 
 import unicodedata
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import groupby, islice
 from pathlib import Path
 from typing import Self
 
@@ -9,13 +10,14 @@ import numpy as np
 
 from protestwire.errors import ProtestwireError
 from protestwire.models.encoders.base import Encoder, Parts, Window
-from protestwire.models.encoders.elmo_bilm import BiLM
+from protestwire.models.encoders.elmo_bilm import BiLM, steps_for
 from protestwire.models.encoders.elmo_files import read_allenai
 from protestwire.models.encoders.elmo_hub import GRAPH_FILES, HubModule
-from protestwire.models.tokens import batches_by_length
 
 # At the official size the widest character filter makes 180 kB for each token of a batch.
 BATCH_TOKENS = 2048
+
+Words = tuple[bytes, ...]
 
 
 class ElmoEncoder(Encoder):
@@ -43,23 +45,26 @@ class ElmoEncoder(Encoder):
         cut = [word_windows(sentence, self.max_tokens) for sentence in sentences]
         # Once each: "PADDING" and reprinted sentences come again and again.
         distinct = sorted({window for windows in cut for window in windows if window})
-        encoded: dict[tuple[bytes, ...], Window] = {
-            (): np.zeros((0, *self.token_shape), np.float32)
-        }
-        for indexes in batches_by_length([range(len(window)) for window in distinct], BATCH_TOKENS):
-            batch = [distinct[index] for index in indexes]
+        encoded: dict[Words, Window] = {(): np.zeros((0, *self.token_shape), np.float32)}
+        for batch in _batches(distinct):
             for window, layers in zip(batch, self._model.layers(batch), strict=True):
                 encoded[window] = layers[: len(window)].copy()
         return [[encoded[window] for window in windows] for windows in cut]
 
 
-def word_windows(sentence: str, max_tokens: int) -> list[tuple[bytes, ...]]:
+def word_windows(sentence: str, max_tokens: int) -> list[Words]:
     """Split at white space, as the thesis does, into overlapping windows. ELMo reads bytes."""
     text = unicodedata.normalize("NFC", sentence)
     words = tuple(word.encode(errors="replace") for word in text.split())
     overlap = max_tokens // 4
     starts = range(0, max(len(words) - overlap, 1), max_tokens - overlap)
     return [words[start : start + max_tokens] for start in starts]
+
+
+def _batches(windows: Iterable[Words]) -> Iterator[list[Words]]:
+    for steps, alike in groupby(sorted(windows, key=steps_for), steps_for):
+        while batch := list(islice(alike, max(BATCH_TOKENS // steps, 1))):
+            yield batch
 
 
 def _open(source: str) -> BiLM | HubModule:

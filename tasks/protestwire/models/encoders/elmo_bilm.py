@@ -12,13 +12,18 @@ from protestwire.models.backend import keras
 from protestwire.models.encoders.base import Parts
 from protestwire.models.encoders.elmo_files import Options, lstm_group
 from protestwire.models.quantise import Weights
-from protestwire.models.tokens import padded_length
 
 ops = keras.ops
 
 WEIGHTS_FILE = "elmo.safetensors"
+LENGTH_STEP = 4
 # Beyond any byte, so that no text can spell them.
 SENTENCE_START, SENTENCE_END, WORD_START, WORD_END, FILLER = range(256, 261)
+
+
+def steps_for(words: Sequence[bytes]) -> int:
+    """With the two sentence marks, rounded up: JAX compiles once for each length."""
+    return -(-(len(words) + 2) // LENGTH_STEP) * LENGTH_STEP
 
 
 class BiLM:
@@ -56,7 +61,7 @@ class BiLM:
         self, sentences: Sequence[Sequence[bytes]], state: NDArray[np.float32]
     ) -> tuple[NDArray[np.float32], NDArray[np.float32]]:
         """The layers, starting from `state`, and the state at each sentence's end."""
-        steps = max(padded_length(range(len(words))) for words in sentences) + 2
+        steps = max(map(steps_for, sentences))
         longest = self.options.word_length - 2
         characters = np.full((len(sentences), steps, longest + 2), FILLER, np.int32)
         for row, words in zip(characters, sentences, strict=True):
