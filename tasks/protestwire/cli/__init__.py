@@ -11,6 +11,7 @@ from protestwire.cli import (
     airflow,
     backfill,
     classify,
+    compare,
     database,
     evaluate,
     labels,
@@ -43,6 +44,7 @@ for command in (
     labels.labels,
     train.train,
     evaluate.evaluate,
+    compare.compare,
     models.models,
 ):
     cli.add_command(command)

@@ -11,7 +11,7 @@ import click
 
 from protestwire.cli import options
 from protestwire.cli.destinations import check_destinations, is_same_file
-from protestwire.cli.output import count, print_table, printable, program, say
+from protestwire.cli.output import print_table, printable, program, say
 from protestwire.errors import ProtestwireError
 from protestwire.models.labels import SPLITS, LabelledSentence
 
@@ -167,13 +167,3 @@ def _from_database(database: "Database", split: str) -> list[LabelledSentence]:
             f"or add some with: {program()} labels import FILE --split {split}"
         )
     return labelled
-
-
-def _print_scores(folder: Path, labelled: list[LabelledSentence]) -> None:
-    from protestwire.models.classifier import Classifier
-    from protestwire.models.metrics import score
-
-    classifier = Classifier.load(folder)
-    scores = score(labelled, classifier.predict([sentence.text for sentence in labelled]))
-    say(f"{classifier.version} on {count(len(labelled), 'sentence')}")
-    print_table(["score", "value"], ((name, f"{value:.3f}") for name, value in scores.items()))

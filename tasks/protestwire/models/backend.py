@@ -1,9 +1,14 @@
 """Keras, set up and imported quietly. Model code takes it from here."""
 
+import logging
 import os
-from collections.abc import Iterator
+import warnings
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
+from typing import Any
+
+from protestwire.models.quantise import Weights
 
 os.environ.setdefault("KERAS_BACKEND", "tensorflow")
 os.environ.setdefault("TF_CPP_MIN_LOG_LEVEL", "3")
@@ -34,4 +39,22 @@ with _native_messages_hidden():
     # The backend uses a GPU whenever it sees one.
     DEVICE = "GPU" if "gpu" in str(keras.distribution.list_devices()).lower() else "CPU"
 
-__all__ = ["DEVICE", "keras", "keras_hub"]
+# Batches differ in shape by design, and one may be a single token long.
+logging.getLogger("tensorflow").addFilter(lambda record: "retracing" not in record.getMessage())
+warnings.filterwarnings("ignore", "You are using a softmax over axis")
+
+# A GPU wants all it can hold; a CPU is fastest when a batch fits its caches.
+BATCH_TOKENS = {"GPU": 32_768, "CPU": 2_048}[DEVICE]
+
+__all__ = ["BATCH_TOKENS", "DEVICE", "keras", "keras_hub", "set_weights", "weights_of"]
+
+
+def weights_of(variables: Sequence[Any]) -> Weights:
+    weights = {variable.path: keras.ops.convert_to_numpy(variable) for variable in variables}
+    assert len(weights) == len(variables), "two variables have one name"
+    return weights
+
+
+def set_weights(variables: Sequence[Any], weights: Weights) -> None:
+    for variable in variables:
+        variable.assign(weights[variable.path])

@@ -1,66 +1,97 @@
 """Inference: sentences in, predictions out, in the same order."""
 
-from collections.abc import Sequence
+from collections.abc import Hashable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
+from typing import Any, Protocol
 
 import numpy as np
+from numpy.typing import NDArray
 
-from protestwire.models import saved
-from protestwire.models.backend import DEVICE
-from protestwire.models.labels import KINDS, LabelledSentence, Prediction
-from protestwire.models.network import blank_encoder, build_network
-from protestwire.models.tokens import Tokeniser, batches_by_length, pad
+from protestwire.models import classical, saved
+from protestwire.models.encoders.base import Parts
+from protestwire.models.features import Features
+from protestwire.models.labels import (
+    KINDS,
+    LabelledSentence,
+    Prediction,
+    group_by_article,
+    in_reading_order,
+)
+from protestwire.models.recipe import Recipe
 
-# A GPU wants all it can hold; a CPU is fastest when a batch fits its caches.
-BATCH_TOKENS = {"GPU": 32_768, "CPU": 2_048}
+Scores = tuple[NDArray[Any], NDArray[Any]]
+
+
+class Scorer(Protocol):
+    device: str
+
+    def __call__(self, sentences: Sequence[str], articles: list[list[int]]) -> Scores:
+        """Each sentence's probability of an event, and the index of its likeliest kind."""
+
+
+class ClassicalScorer:
+    device = "CPU"
+
+    def __init__(self, features: Features, head: Parts) -> None:
+        self.features = features
+        self._predict = classical.restore(head)
+
+    def __call__(self, sentences: Sequence[str], articles: list[list[int]]) -> Scores:
+        probabilities, kinds = self._predict(self.features.matrix(sentences))
+        return np.where([bool(text.strip()) for text in sentences], probabilities, 0.0), kinds
 
 
 @dataclass(frozen=True)
 class Classifier:
-    network: Any
-    tokeniser: Tokeniser
+    scorer: Scorer
     threshold: float
     predicts_kind: bool
     version: str = "unsaved"
+    uses_context: bool = False
 
     @classmethod
-    def load(cls, folder: Path) -> "Classifier":
-        manifest, definition, weights = saved.read_parts(folder)
-        network = build_network(blank_encoder(manifest.encoder))
-        for variable in network.weights:
-            variable.assign(weights[variable.path])
-        # XLA would compile again for every shape of batch.
-        network.jit_compile = False
-        tokeniser = Tokeniser(definition, manifest.max_tokens)
-        return cls(network, tokeniser, manifest.threshold, manifest.predicts_kind, manifest.version)
+    def load(cls, folder: Path, cache: Path | None = None) -> "Classifier":
+        """With `cache`, a frozen encoder's output is kept there for other models that share it."""
+        manifest, encoder, head = saved.read(folder)
+        recipe = Recipe.of_model(manifest.training)
+        features = Features.unpack(encoder, recipe, cache)
+        scorer = ClassicalScorer(features, head) if recipe.is_classical else _neural(features, head)
+        decides = manifest.threshold, manifest.predicts_kind
+        return cls(scorer, *decides, manifest.version, recipe.uses_context)
 
-    def predict(self, sentences: Sequence[str]) -> list[Prediction]:
-        """A sentence longer than the model's window takes its highest-scoring window."""
-        by_sentence = self.tokeniser.windows(sentences)
-        windows = [window for sentence in by_sentence for window in sentence]
-        probabilities = np.zeros(len(windows))
-        kinds = np.zeros(len(windows), int)
-        for batch in batches_by_length(windows, BATCH_TOKENS[DEVICE]):
-            outputs = self.network.predict_on_batch(pad([windows[index] for index in batch]))
-            probabilities[batch] = outputs["event"][:, 0]
-            kinds[batch] = outputs["kind"].argmax(axis=1)
+    @property
+    def device(self) -> str:
+        return self.scorer.device
 
-        predictions = []
-        start = 0
-        for sentence in by_sentence:
-            best = start + int(probabilities[start : start + len(sentence)].argmax())
-            is_blank = len(windows[best]) <= 2  # only the opening and closing marks
-            probability = 0.0 if is_blank else float(probabilities[best])
-            predictions.append(self._decide(probability, KINDS[kinds[best]]))
-            start += len(sentence)
-        return predictions
+    def predict(
+        self, sentences: Sequence[str], articles: Sequence[Hashable] | None = None
+    ) -> list[Prediction]:
+        """`articles` names each sentence's article, for heads that read its neighbours."""
+        return self._predict(sentences, group_by_article(articles or [None] * len(sentences)))
 
     def predict_labelled(self, labelled: Sequence[LabelledSentence]) -> list[Prediction]:
-        return self.predict([row.text for row in labelled])
+        return self._predict([row.text for row in labelled], in_reading_order(labelled))
+
+    def _predict(self, sentences: Sequence[str], articles: list[list[int]]) -> list[Prediction]:
+        if not sentences:
+            return []
+        return [
+            self._decide(float(probability), KINDS[kind])
+            for probability, kind in zip(*self.scorer(sentences, articles), strict=True)
+        ]
 
     def _decide(self, probability: float, kind: str) -> Prediction:
         probability = round(probability, 4)
         is_event = probability >= self.threshold
         return Prediction(is_event, probability, kind if is_event and self.predicts_kind else None)
+
+
+def _neural(features: Features, head: Parts) -> Scorer:
+    # Imported here: TensorFlow takes seconds, and a process that has used it can't fork.
+    from protestwire.models.backend import set_weights
+    from protestwire.models.neural import NeuralScorer
+
+    scorer = NeuralScorer(features)
+    set_weights(scorer.network.own_variables(), head.weights)
+    return scorer

@@ -1,84 +1,82 @@
-"""A BERT-family encoder, average pooling and the Model A head of Ekiz Başar (2020)."""
+"""Encoder, pooling, head and sequencing, composed into one Keras model."""
 
-from pathlib import Path
+from collections.abc import Sequence
 from typing import Any
 
-from huggingface_hub import hf_hub_download
-
-from protestwire.errors import ProtestwireError, first_line
-from protestwire.models.backend import keras, keras_hub
+from protestwire.models import heads
+from protestwire.models.backend import keras
+from protestwire.models.encoders.base import Encoder, Window
+from protestwire.models.encoders.bert import BertEncoder
 from protestwire.models.labels import KINDS
+from protestwire.models.padding import Inputs, pad
+from protestwire.models.pooling import POOLINGS, LayerMix
+from protestwire.models.recipe import Recipe
 
-ENCODERS = ("BertBackbone", "DistilBertBackbone", "RobertaBackbone", "XLMRobertaBackbone")
-HEAD_UNITS = 256
-HEAD_L2 = 0.001
-
-
-def pretrained_encoder(name: str) -> tuple[Any, str]:
-    """The encoder and tokeniser definition of a Hugging Face model, by name or folder."""
-    try:
-        if Path(name).is_dir():
-            preset, tokeniser = name, Path(name, "tokenizer.json")
-        else:
-            preset, tokeniser = f"hf://{name}", Path(hf_hub_download(name, "tokenizer.json"))
-        definition = tokeniser.read_text(encoding="utf-8")
-        encoder = keras_hub.models.Backbone.from_preset(preset)
-    except Exception as error:
-        raise ProtestwireError(
-            f"Cannot load the encoder {name} ({first_line(error)}). "
-            "Check the name and the network, or give a folder that holds the model."
-        ) from error
-    _require_known(type(encoder).__name__)
-    return encoder, definition
+ops = keras.ops
 
 
-def describe_encoder(encoder: Any) -> dict[str, Any]:
-    config = {key: value for key, value in encoder.get_config().items() if key != "dtype"}
-    return {"class": type(encoder).__name__, "config": config}
+class Network:
+    """`reader` gives each sentence a vector, and `judge` scores passages of such vectors.
 
-
-def blank_encoder(description: dict[str, Any]) -> Any:
-    _require_known(description["class"])
-    return getattr(keras_hub.models, description["class"])(**description["config"])
-
-
-def _require_known(class_name: str) -> None:
-    if class_name not in ENCODERS:
-        raise ProtestwireError(
-            f"{class_name} is not supported. Choose a BERT, DistilBERT, RoBERTa or XLM-R model."
-        )
-
-
-def build_network(encoder: Any) -> Any:
-    """Model A, with a second output on its hidden layer for the kind of event."""
-    token_ids = keras.Input((None,), dtype="int32", name="token_ids")
-    mask = keras.Input((None,), dtype="int32", name="padding_mask")
-    inputs = {"token_ids": token_ids, "padding_mask": mask}
-
-    if "segment_ids" in encoder.input:
-        tokens = encoder({**inputs, "segment_ids": keras.ops.zeros_like(token_ids)})
-        tokens = tokens["sequence_output"]
-    else:
-        tokens = encoder(inputs)
-
-    weights = keras.ops.expand_dims(keras.ops.cast(mask, tokens.dtype), -1)
-    pooled = keras.ops.sum(tokens * weights, axis=1) / keras.ops.sum(weights, axis=1)
-    hidden = keras.layers.Dense(
-        HEAD_UNITS, "relu", kernel_regularizer=keras.regularizers.L2(HEAD_L2), name="hidden"
-    )(pooled)
-    outputs = {
-        "event": keras.layers.Dense(1, "sigmoid", name="event")(hidden),
-        "kind": keras.layers.Dense(len(KINDS), "softmax", name="kind")(hidden),
-    }
-    return keras.Model(inputs, outputs)
-
-
-def freeze_lower_layers(encoder: Any, tuned_layers: int | None) -> None:
-    """Leave only the last transformer layers trainable; None means all of them.
-
-    Embeddings always stay frozen: most words occur too rarely in a labelled set to learn from.
+    Training runs them joined. Prediction runs them apart, so that a sentence is encoded once
+    however many windows hold it, and an article of any length fits in memory.
     """
-    blocks = list(encoder.transformer_layers)
-    tuned = blocks if tuned_layers is None else blocks[max(len(blocks) - tuned_layers, 0) :]
-    for layer in encoder.layers:
-        layer.trainable = layer in tuned
+
+    def __init__(self, recipe: Recipe, encoder: Encoder) -> None:
+        self.recipe = recipe
+        self._bert = encoder if recipe.is_tuned and isinstance(encoder, BertEncoder) else None
+        self.reader = self._reader(encoder.token_shape)
+        self.judge = _judge(recipe, self.reader.output.shape[-1])
+        # XLA would compile again for every shape of batch.
+        self.reader.jit_compile = self.judge.jit_compile = False
+
+    def pad(self, windows: Sequence[Window]) -> Inputs:
+        return pad(windows, self.recipe.max_tokens if self.recipe.pooling == "gru" else None)
+
+    def joined(self) -> Any:
+        if self._bert:
+            self._bert.tune(self.recipe.tuned_layers)
+        passages = _passage_inputs()
+        outputs = self.judge({"vectors": self.reader.output, **passages})
+        return keras.Model({**self.reader.input, **passages}, outputs)
+
+    def own_variables(self) -> list[Any]:
+        """All but the encoder's, which saves its own."""
+        borrowed = set(map(id, self._bert.backbone.weights if self._bert else []))
+        variables = self.reader.weights + self.judge.weights
+        return [variable for variable in variables if id(variable) not in borrowed]
+
+    def _reader(self, token_shape: tuple[int, ...]) -> Any:
+        mask = keras.Input((None,), dtype="int32", name="mask")
+        if self._bert:
+            given = keras.Input((None,), dtype="int32", name="tokens")
+            tokens = self._bert.apply(given, mask)
+        else:
+            given = keras.Input((None, *token_shape), name="tokens")
+            tokens = LayerMix(name="layer_mix")(given) if len(token_shape) == 2 else given
+        pooled = POOLINGS[self.recipe.pooling](tokens, mask)
+        return keras.Model({"tokens": given, "mask": mask}, pooled, name="reader")
+
+
+def _passage_inputs() -> dict[str, Any]:
+    return {name: keras.Input((None,), dtype="int32", name=name) for name in ("order", "is_step")}
+
+
+def _judge(recipe: Recipe, width: int) -> Any:
+    """Outputs are shaped (passage, step, ...). The kind shares the last hidden layer."""
+    inputs = {"vectors": keras.Input((width,), name="vectors"), **_passage_inputs()}
+    if recipe.uses_context:
+        mask = ops.cast(inputs["is_step"], "bool")
+        steps = ops.take(inputs["vectors"], inputs["order"], axis=0)
+        hidden = heads.CONTEXT_HEADS[recipe.head](steps, mask)
+        activation = "softmax" if recipe.family == "elmo" else "sigmoid"
+        output = keras.layers.LSTM(2, activation=activation, return_sequences=True, name="event")
+        # An LSTM's gate scales its two outputs apart, so they do not add up to one by themselves.
+        both = output(hidden, mask=mask) + keras.config.epsilon()
+        event = both[..., 1:] / ops.sum(both, axis=-1, keepdims=True)
+    else:
+        hidden = heads.SENTENCE_HEADS[recipe.head](inputs["vectors"])
+        hidden = ops.take(hidden, inputs["order"], axis=0)
+        event = keras.layers.Dense(1, "sigmoid", name="event")(hidden)
+    kind = keras.layers.Dense(len(KINDS), "softmax", name="kind")(hidden)
+    return keras.Model(inputs, {"event": event, "kind": kind}, name="judge")

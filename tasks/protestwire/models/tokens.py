@@ -1,15 +1,8 @@
-"""Sentences to batches of token ids."""
+"""Sentences to token ids."""
 
-from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 
-import numpy as np
-from numpy.typing import NDArray
 from tokenizers import Tokenizer
-
-LENGTH_STEP = 8
-
-Inputs = dict[str, NDArray[np.int32]]
 
 
 class Tokeniser:
@@ -32,27 +25,3 @@ class Tokeniser:
         overlap = width // 4
         starts = range(0, max(len(words) - overlap, 1), width - overlap)
         return [[opening, *words[start : start + width], closing] for start in starts]
-
-
-def padded_length(window: Sequence[int]) -> int:
-    return -(-len(window) // LENGTH_STEP) * LENGTH_STEP
-
-
-def pad(windows: Sequence[Sequence[int]]) -> Inputs:
-    ids = np.zeros((len(windows), max(map(padded_length, windows))), np.int32)
-    mask = np.zeros_like(ids)
-    for row, window in enumerate(windows):
-        ids[row, : len(window)] = window
-        mask[row, : len(window)] = 1
-    return {"token_ids": ids, "padding_mask": mask}
-
-
-def batches_by_length(windows: Sequence[Sequence[int]], tokens: int) -> Iterator[list[int]]:
-    """Indexes of windows of one padded length, at most `tokens` tokens to a batch."""
-    by_length: dict[int, list[int]] = defaultdict(list)
-    for index, window in enumerate(windows):
-        by_length[padded_length(window)].append(index)
-    for length, indexes in sorted(by_length.items()):
-        size = max(tokens // length, 1)
-        for start in range(0, len(indexes), size):
-            yield indexes[start : start + size]

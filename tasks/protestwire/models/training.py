@@ -1,31 +1,22 @@
-"""Fine-tuning. The epoch that scores best on the validation split is the one kept."""
+"""Training a model of any spec. The epoch that scores best on the validation split is kept."""
 
-import hashlib
 import logging
-import math
 import random
+import tempfile
 from collections import Counter
-from collections.abc import Callable, Iterator, Sequence
-from dataclasses import asdict
+from collections.abc import Callable, Sequence
+from dataclasses import asdict, dataclass
 from pathlib import Path
-from typing import Any
-
-import numpy as np
 
 from protestwire.errors import ProtestwireError
-from protestwire.models import saved
-from protestwire.models.backend import DEVICE, keras
-from protestwire.models.classifier import Classifier
-from protestwire.models.labels import KINDS, LabelledSentence
+from protestwire.models import classical, encoders, saved
+from protestwire.models.classifier import ClassicalScorer, Classifier, Scorer
+from protestwire.models.encoders.base import Parts
+from protestwire.models.features import Features
+from protestwire.models.labels import LabelledSentence, fingerprint, in_reading_order, sentence_key
 from protestwire.models.metrics import score
-from protestwire.models.network import (
-    build_network,
-    describe_encoder,
-    freeze_lower_layers,
-    pretrained_encoder,
-)
 from protestwire.models.recipe import Recipe
-from protestwire.models.tokens import Tokeniser, pad
+from protestwire.models.splits import without_leaks
 from protestwire.text.language import identify_language
 
 log = logging.getLogger(__name__)
@@ -33,123 +24,188 @@ log = logging.getLogger(__name__)
 THRESHOLD = 0.5
 # Fewer sentences than this in a language are quotations or misreadings.
 LANGUAGE_SHARE = 0.02
-WARMUP_SHARE = 0.06
-KIND_LOSS_WEIGHT = 0.5
-# Sorting by length within this many batches saves padding yet keeps batches mixed.
-BATCHES_SORTED_TOGETHER = 16
+
+OnStep = Callable[[int, int], None]
 
 
 def train(
     labelled: Sequence[LabelledSentence],
     recipe: Recipe,
     folder: Path,
-    on_step: Callable[[int, int], None] = lambda done, total: None,
+    on_step: OnStep = lambda done, total: None,
+    *,
+    start_from: Path | None = None,
+    cache: Path | None = None,
 ) -> None:
-    """Save to `folder` after each better epoch, so an interrupted run leaves a usable model."""
-    examples = _usable_split(labelled, "train")
-    validation = _usable_split(labelled, "validation")
-    keras.utils.set_random_seed(recipe.seed)
-    shuffler = random.Random(recipe.seed)
+    """Save to `folder` after each better epoch, so an interrupted run leaves a usable model.
 
-    encoder, definition = pretrained_encoder(recipe.encoder)
-    freeze_lower_layers(encoder, recipe.tuned_layers)
-    network = build_network(encoder)
-    total_steps = math.ceil(len(examples) / recipe.batch_size) * recipe.epochs
-    _compile(network, recipe.learning_rate, total_steps)
+    `start_from` is a saved model to continue. `cache` keeps a frozen encoder's output for others.
+    """
+    labelled = _without_leaks(labelled)
+    examples = _usable_split(labelled, "train", recipe)
+    keeper = _Keeper(folder, recipe, examples, _usable_split(labelled, "validation", recipe))
+    if start_from:
+        manifest, packed, head = saved.read(start_from)
+        _require_same_network(manifest, recipe)
+        keeper.inherit(manifest, saved.seen_sentences(start_from))
+    else:
+        texts = [example.text for example in examples]
+        family = encoders.encoder_class(recipe.family)
+        # Packed at once, so that the head learns from the very weights that will be saved.
+        packed, head = encoders.pack(family.prepare(recipe.encoder, recipe.max_tokens, texts)), None
 
-    tokeniser = Tokeniser(definition, recipe.max_tokens)
-    windows = [first for first, *_ in tokeniser.windows([example.text for example in examples])]
-    predicts_kind = any(example.kind for example in examples)
-    classifier = Classifier(network, tokeniser, THRESHOLD, predicts_kind)
-    languages = _languages(examples)
-    log.info("Training on %d sentences, on the %s", len(examples), DEVICE)
+    folder.parent.mkdir(parents=True, exist_ok=True)
+    with tempfile.TemporaryDirectory(dir=folder.parent, prefix=".features-") as scratch:
+        if recipe.is_classical:
+            _fit_classical(keeper, packed, cache or Path(scratch), on_step)
+        else:
+            _fit_neural(keeper, packed, head, cache or Path(scratch), on_step)
 
-    step, best = 0, -1.0
-    for epoch in range(1, recipe.epochs + 1):
-        for batch in _shuffled_batches(windows, recipe.batch_size, shuffler):
-            targets, weights = _targets([examples[index] for index in batch])
-            network.train_on_batch(pad([windows[index] for index in batch]), targets, weights)
-            step += 1
-            on_step(step, total_steps)
 
-        scores = score(validation, classifier.predict([sentence.text for sentence in validation]))
+@dataclass
+class _Keeper:
+    """Scores a model on the validation split, and saves it if it is the best yet."""
+
+    folder: Path
+    recipe: Recipe
+    examples: list[LabelledSentence]
+    validation: list[LabelledSentence]
+
+    def __post_init__(self) -> None:
+        self._best = -1.0
+        self._predicts_kind = any(example.kind for example in self.examples)
+        self._languages = _languages(self.examples)
+        self._seen = {sentence_key(row.text) for row in self.examples + self.validation}
+        self._continued_from: str | None = None
+
+    def inherit(self, manifest: saved.Manifest, seen: set[int]) -> None:
+        self._predicts_kind |= manifest.predicts_kind
+        known = manifest.languages
+        self._languages = sorted({*self._languages, *known}) if known else []
+        self._seen |= seen
+        self._continued_from = manifest.version
+
+    def offer(self, epoch: int, scorer: Scorer, parts: Callable[[], tuple[Parts, Parts]]) -> bool:
+        classifier = Classifier(scorer, THRESHOLD, self._predicts_kind)
+        scores = score(self.validation, classifier.predict_labelled(self.validation))
         log.info("Epoch %d: validation macro F1 %.4f", epoch, scores["macro_f1"])
-        if scores["macro_f1"] > best:
-            best = scores["macro_f1"]
-            saved.save(
-                folder,
-                definition,
-                {variable.path: variable.numpy() for variable in network.weights},
-                name=folder.name,
-                encoder=describe_encoder(encoder),
-                max_tokens=recipe.max_tokens,
-                threshold=THRESHOLD,
-                predicts_kind=predicts_kind,
-                training={
-                    "recipe": asdict(recipe),
-                    "sentences": len(examples),
-                    "languages": languages,
-                    "data_checksum": _fingerprint(examples),
-                    "epoch_kept": epoch,
-                    "validation": scores,
-                },
-            )
+        if scores["macro_f1"] <= self._best:
+            return False
+        self._best = scores["macro_f1"]
+        saved.write(
+            self.folder,
+            *parts(),
+            self._seen,
+            name=self.folder.name,
+            max_tokens=self.recipe.max_tokens,
+            threshold=THRESHOLD,
+            predicts_kind=self._predicts_kind,
+            training={
+                "recipe": asdict(self.recipe),
+                "sentences": len(self.examples),
+                "languages": self._languages,
+                "data_checksum": fingerprint(self.examples + self.validation),
+                "continued_from": self._continued_from,
+                "epoch_kept": epoch,
+                "validation": scores,
+            },
+        )
+        return True
+
+
+def _fit_classical(keeper: _Keeper, packed: Parts, cache: Path, on_step: OnStep) -> None:
+    recipe = keeper.recipe
+    features = Features.unpack(packed, recipe, cache)
+    log.info("Training %s on %d sentences", recipe.spec, len(keeper.examples))
+    head = classical.fit(
+        recipe.head,
+        features.matrix([row.text for row in keeper.examples]),
+        keeper.examples,
+        features.matrix([row.text for row in keeper.validation]),
+        keeper.validation,
+        search=recipe.search,
+        seed=recipe.seed,
+        on_step=on_step,
+    )
+    keeper.offer(1, ClassicalScorer(features, head), lambda: (packed, head))
+
+
+def _fit_neural(
+    keeper: _Keeper, packed: Parts, head: Parts | None, cache: Path, on_step: OnStep
+) -> None:
+    # Imported here, since the scikit-learn models need no TensorFlow.
+    from protestwire.models.backend import keras, set_weights, weights_of
+    from protestwire.models.fitting import fit
+    from protestwire.models.neural import NeuralScorer
+
+    recipe = keeper.recipe
+    keras.utils.set_random_seed(recipe.seed)
+    scorer = NeuralScorer(Features.unpack(packed, recipe, cache))
+    variables = scorer.network.own_variables()
+    if head:
+        set_weights(variables, head.weights)
+
+    def parts() -> tuple[Parts, Parts]:
+        encoder = encoders.pack(scorer.features.encoder) if recipe.is_tuned else packed
+        return encoder, Parts(weights=weights_of(variables))
+
+    sentences = len(keeper.examples)
+    log.info("Training %s on %d sentences, on the %s", recipe.spec, sentences, scorer.device)
+    fit(scorer, keeper.examples, on_step, lambda epoch: keeper.offer(epoch, scorer, parts))
+
+
+def _require_same_network(manifest: saved.Manifest, recipe: Recipe) -> None:
+    earlier = Recipe.of_model(manifest.training)
+    if not earlier.can_continue:
+        raise ProtestwireError(f"{manifest.name} ({earlier.spec}) can only be trained anew.")
+    fixed = ("family", "encoder", "pooling", "head")
+    if any(getattr(earlier, field) != getattr(recipe, field) for field in fixed):
+        raise ProtestwireError(f"{manifest.name} is {earlier.spec}, so it can't be {recipe.spec}.")
+
+
+def _without_leaks(labelled: Sequence[LabelledSentence]) -> list[LabelledSentence]:
+    kept = without_leaks(labelled)
+    if repeats := len(labelled) - len(kept):
+        log.info("Left out %d sentences that repeat ones of a held-out split", repeats)
+    return kept
+
+
+def _usable_split(
+    labelled: Sequence[LabelledSentence], split: str, recipe: Recipe
+) -> list[LabelledSentence]:
+    rows = [row for row in labelled if row.split == split]
+    articles = [[rows[index] for index in article] for article in in_reading_order(rows)]
+    if recipe.event_articles_only:
+        articles = [article for article in articles if any(row.is_event for row in article)]
+    if recipe.max_sentences and split == "train":
+        articles = _sample(articles, recipe.max_sentences, recipe.seed)
+    chosen = [row for article in articles for row in article]
+    if len({row.is_event for row in chosen}) < 2:
+        raise ProtestwireError(
+            f"The {split} split needs both event and other sentences; it has {len(chosen)} "
+            "sentences. Add labels, or set the `split` column."
+        )
+    if recipe.uses_context and split == "train" and len(articles) == len(chosen):
+        raise ProtestwireError(
+            f"Head {recipe.head} reads a sentence's neighbours, and these labels have none. "
+            "Give each row its `article_id`, or choose another head."
+        )
+    return chosen
+
+
+def _sample(
+    articles: list[list[LabelledSentence]], sentences: int, seed: int
+) -> list[list[LabelledSentence]]:
+    """Whole articles, at random, until they hold enough sentences."""
+    chosen = []
+    for article in random.Random(seed).sample(articles, len(articles)):
+        if sentences <= 0:
+            break
+        chosen.append(article)
+        sentences -= len(article)
+    return chosen
 
 
 def _languages(examples: Sequence[LabelledSentence]) -> list[str]:
     found = Counter(filter(None, (identify_language(example.text, None) for example in examples)))
     return sorted(code for code in found if found[code] >= LANGUAGE_SHARE * found.total())
-
-
-def _usable_split(labelled: Sequence[LabelledSentence], split: str) -> list[LabelledSentence]:
-    chosen = [sentence for sentence in labelled if sentence.split == split]
-    if len({sentence.is_event for sentence in chosen}) < 2:
-        raise ProtestwireError(
-            f"The {split} split needs both event and other sentences; it has {len(chosen)} "
-            "sentences. Add labels, or set the `split` column."
-        )
-    return chosen
-
-
-def _compile(network: Any, learning_rate: float, total_steps: int) -> None:
-    warmup = max(int(total_steps * WARMUP_SHARE), 1)
-    schedule = keras.optimizers.schedules.CosineDecay(
-        0.0, max(total_steps - warmup, 1), warmup_target=learning_rate, warmup_steps=warmup
-    )
-    network.compile(
-        optimizer=keras.optimizers.AdamW(schedule, weight_decay=0.01, global_clipnorm=1.0),
-        loss={"event": "binary_crossentropy", "kind": "sparse_categorical_crossentropy"},
-        loss_weights={"event": 1.0, "kind": KIND_LOSS_WEIGHT},
-        jit_compile=False,
-    )
-
-
-def _shuffled_batches(
-    windows: Sequence[Sequence[int]], size: int, shuffler: random.Random
-) -> Iterator[list[int]]:
-    order = shuffler.sample(range(len(windows)), len(windows))
-    batches = []
-    stretch = size * BATCHES_SORTED_TOGETHER
-    for start in range(0, len(order), stretch):
-        by_length = sorted(order[start : start + stretch], key=lambda index: len(windows[index]))
-        batches += [by_length[at : at + size] for at in range(0, len(by_length), size)]
-    shuffler.shuffle(batches)
-    yield from batches
-
-
-def _targets(batch: Sequence[LabelledSentence]) -> tuple[dict[str, Any], dict[str, Any]]:
-    """Targets, and sample weights that leave sentences without a kind out of the kind loss."""
-    targets = {
-        "event": np.array([[sentence.is_event] for sentence in batch], np.float32),
-        "kind": np.array([KINDS.index(sentence.kind or KINDS[0]) for sentence in batch]),
-    }
-    weights = {
-        "event": np.ones(len(batch), np.float32),
-        "kind": np.array([sentence.kind is not None for sentence in batch], np.float32),
-    }
-    return targets, weights
-
-
-def _fingerprint(examples: Sequence[LabelledSentence]) -> str:
-    lines = (f"{example.is_event:d} {example.kind} {example.text}" for example in examples)
-    return hashlib.sha256("\n".join(lines).encode()).hexdigest()

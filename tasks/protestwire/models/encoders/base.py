@@ -46,6 +46,10 @@ class Encoder(ABC):
     def encode(self, sentences: Sequence[str]) -> list[list[Window]]:
         """One window for each sentence, or several for a long one. A blank's has no tokens."""
 
+    def token_ids(self, sentences: Sequence[str]) -> list[list[Window]]:
+        """In place of `encode`, for an encoder that is tuned inside the network."""
+        raise NotImplementedError
+
     def sentence_vectors(self, sentences: Sequence[str]) -> Any:
         """A matrix with a row for each sentence: the average of all its tokens and layers."""
         rows = np.zeros((len(sentences), self.token_shape[-1]), np.float32)

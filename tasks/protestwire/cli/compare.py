@@ -1,0 +1,96 @@
+"""`compare`."""
+
+from collections.abc import Sequence
+from functools import partial
+from pathlib import Path
+
+import click
+
+from protestwire import settings
+from protestwire.cli import options
+from protestwire.cli.output import count, print_csv, print_table, printable, say
+from protestwire.cli.train import labels_to_learn
+from protestwire.errors import ProtestwireError
+from protestwire.models.labels import LabelledSentence, sentence_key
+
+Tests = dict[str, Sequence[LabelledSentence]]
+
+
+@click.command()
+@click.argument("grid", type=options.FILE)
+@click.argument("labels", type=options.FILE, nargs=-1)
+@click.option(
+    "--test",
+    "test_files",
+    type=options.FILE,
+    multiple=True,
+    help="Also score on every sentence of this file. May be repeated.",
+)
+@click.option(
+    "--folder",
+    type=click.Path(file_okay=False, path_type=Path),
+    help="Where models and results are kept.  [default: comparison/ in the home]",
+)
+@click.option("--csv", "as_csv", is_flag=True, help="Print every model's scores as CSV.")
+@options.encoding
+def compare(
+    grid: Path,
+    labels: tuple[Path, ...],
+    test_files: tuple[Path, ...],
+    folder: Path | None,
+    as_csv: bool,
+    encoding: str | None,
+) -> None:
+    """Train the models of a TOML file, and print the thesis's Tables 4.2 and 4.3.
+
+    Without LABELS, on the labels in the database. Run it again to resume.
+    """
+    from protestwire.cli.progress import progress
+    from protestwire.comparison.grid import read_grid
+    from protestwire.comparison.tables import tables
+    from protestwire.comparison.trials import Trials
+
+    recipes = read_grid(grid)
+    labelled = labels_to_learn(labels, encoding)
+    tests = _tests(labelled, test_files, encoding)
+    folder = folder or settings.home() / "comparison"
+    trials, finished = Trials(folder, labelled, tests), []
+    for number, recipe in enumerate(recipes, start=1):
+        _note(f"Model {number} of {len(recipes)}: {recipe.spec}")
+        try:
+            with progress() as report:
+                finished.append(trials.run(recipe, partial(report, "Training steps")))
+            _note(f"Kept in {finished[-1].model}")
+        except ProtestwireError as error:
+            _note(f"Left out: {error}")
+
+    for table in tables(finished, tests):
+        if as_csv:
+            print_csv(table.headers, table.rows, verbatim=False)
+            break
+        say(f"\n{table.title} (macro F1, %)")
+        print_table(table.headers, table.rows)
+    if failed := len(recipes) - len(finished):
+        raise ProtestwireError(f"{count(failed, 'model')} could not be trained; see above.")
+
+
+def _tests(
+    labelled: Sequence[LabelledSentence], files: Sequence[Path], encoding: str | None
+) -> Tests:
+    from protestwire.readers.sentences import read_labelled
+
+    held_out = [row for row in labelled if row.split == "test"]
+    tests: Tests = {"test": held_out} if held_out else {}
+    learnt = {sentence_key(row.text) for row in labelled if row.split != "test"}
+    for file in files:
+        rows = read_labelled(file, encoding)
+        if not rows:
+            raise ProtestwireError(f"{file} has no sentences to score.")
+        if seen := sum(sentence_key(row.text) in learnt for row in rows):
+            _note(f"Warning: the labels to learn from repeat {count(seen, 'sentence')} of {file}.")
+        tests[str(file) if file.stem in tests else file.stem] = rows
+    return tests
+
+
+def _note(line: str) -> None:
+    click.echo(printable(line), err=True)
