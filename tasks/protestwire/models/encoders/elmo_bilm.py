@@ -90,7 +90,11 @@ class _Network(keras.Model):  # type: ignore[misc]
         group = lstm_group(direction, layer)
         cell = _Cell(self.options, *(self.arrays[f"{group}/{n}"] for n in ("W_0", "B", "W_P_0")))
         lstm = keras.layers.RNN(
-            cell, return_sequences=True, return_state=True, go_backwards=direction == 1
+            cell,
+            return_sequences=True,
+            return_state=True,
+            go_backwards=direction == 1,
+            zero_output_for_mask=True,  # or JAX takes the memory for the previous output
         )
         lstm.build((None, None, self.options.projection_width))
         return lstm
