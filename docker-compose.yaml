@@ -7,6 +7,9 @@ x-environment: &environment
   PROTESTWIRE_DATABASE_URL: postgresql://protestwire:${POSTGRES_PASSWORD:?run make .env}@postgres:5432/protestwire
   PROTESTWIRE_MODEL: ${PROTESTWIRE_MODEL:-}
   PROTESTWIRE_SCHEDULE: ${PROTESTWIRE_SCHEDULE:-}
+  PROTESTWIRE_RETRAIN_SCHEDULE: ${PROTESTWIRE_RETRAIN_SCHEDULE:-}
+  PROTESTWIRE_RETRAIN_SPEC: ${PROTESTWIRE_RETRAIN_SPEC:-}
+  PROTESTWIRE_EVALUATE_SCHEDULE: ${PROTESTWIRE_EVALUATE_SCHEDULE:-}
   no_proxy: api-server,127.0.0.1,${no_proxy:-localhost}
 
   AIRFLOW_HOME: /data/airflow
@@ -29,7 +32,7 @@ x-environment: &environment
   # The pools alone limit tasks. A limit that the DAGs share would let a backfill take it all.
   AIRFLOW__CORE__MAX_ACTIVE_TASKS_PER_DAG: "1024"
   AIRFLOW__CORE__PARALLELISM: "1024"
-  # 72 hours. Redis hands out again any task that lasts longer, and a backfill's may last 48.
+  # 72 hours. Redis hands out again any task that lasts longer, and a backfill's or a training may last 48.
   AIRFLOW__CELERY_BROKER_TRANSPORT_OPTIONS__VISIBILITY_TIMEOUT: "259200"
   # So it is these that bring back the tasks of a killed worker or scheduler.
   AIRFLOW__SCHEDULER__TASK_INSTANCE_HEARTBEAT_TIMEOUT: "60"

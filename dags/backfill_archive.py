@@ -30,7 +30,7 @@ from protestwire.stages import scheduled
         "path": wiring.optional_text("A file, a folder or an fsspec URL."),
         "from_date": wiring.optional_text("First day of publication to load.", format="date"),
         "to_date": wiring.optional_text("Last day of publication to load.", format="date"),
-        "model": wiring.optional_text("A trained model's name or folder, or `default`."),
+        "model": wiring.optional_text("A model's name or folder, `default` or `current`."),
         **wiring.reading_params(),
     },
 )

@@ -11,7 +11,6 @@ CREATE TABLE models (
     validation_scores    jsonb,
     continued_from       text,
     foundation_sentences integer NOT NULL,
-    labels_fingerprint   text,
     is_candidate         boolean NOT NULL,
     registered_by        text NOT NULL,
     registered_at        timestamptz NOT NULL DEFAULT clock_timestamp()
@@ -27,7 +26,6 @@ COMMENT ON COLUMN models.training_sentences IS 'Sentences that it was trained on
 COMMENT ON COLUMN models.validation_scores IS 'Its scores on its own validation split. Test scores are in model_evaluations.';
 COMMENT ON COLUMN models.continued_from IS 'The version whose weights it started from.';
 COMMENT ON COLUMN models.foundation_sentences IS 'The most sentences that it, or a model that it continues, was trained on.';
-COMMENT ON COLUMN models.labels_fingerprint IS 'Hash of the database''s train and validation labels when retraining made it. Null for other models.';
 COMMENT ON COLUMN models.is_candidate IS 'Whether an evaluation may promote it. See model_states for what became of it.';
 COMMENT ON COLUMN models.registered_by IS 'The account that registered it.';
 COMMENT ON COLUMN models.registered_at IS 'When it was registered.';
@@ -61,7 +59,21 @@ COMMENT ON COLUMN model_chunks.file IS 'The file.';
 COMMENT ON COLUMN model_chunks.position IS 'Place of the piece in the file, from 0.';
 COMMENT ON COLUMN model_chunks.content IS 'The piece.';
 
--- Promotions and evaluations. They have no key into models, since they outlive a removed one -----
+-- History. These have no key into models, since they outlive a removed one -----------------------
+
+CREATE TABLE model_retrainings (
+    retraining_id      bigint GENERATED ALWAYS AS IDENTITY PRIMARY KEY,
+    version            text NOT NULL,
+    spec               text NOT NULL,
+    labels_fingerprint text NOT NULL,
+    retrained_at       timestamptz NOT NULL DEFAULT clock_timestamp()
+);
+COMMENT ON TABLE model_retrainings IS 'The candidates that retraining made, and from which labels.';
+COMMENT ON COLUMN model_retrainings.retraining_id IS 'Number of the retraining.';
+COMMENT ON COLUMN model_retrainings.version IS 'The candidate.';
+COMMENT ON COLUMN model_retrainings.spec IS 'Its spec.';
+COMMENT ON COLUMN model_retrainings.labels_fingerprint IS 'Hash of the train and validation labels at the time.';
+COMMENT ON COLUMN model_retrainings.retrained_at IS 'When it was registered.';
 
 CREATE TABLE model_promotions (
     promotion_id bigint GENERATED ALWAYS AS IDENTITY PRIMARY KEY,

@@ -27,7 +27,9 @@ SKIP_A_MINUTE = f"""
 UPDATE {AIRFLOW}.task_instance SET last_heartbeat_at = last_heartbeat_at - interval '1 minute'
 WHERE state = 'running'
 """
-FINISHED_RUNS = f"SELECT run_id, state FROM {AIRFLOW}.dag_run WHERE state IN ('success', 'failed')"
+FINISHED = f"SELECT run_id, state FROM {AIRFLOW}.dag_run WHERE state IN ('success', 'failed')"
+FINISHED_RUNS = f"{FINISHED} AND dag_id = 'nightly_events'"
+FINISHED_MODEL_RUNS = f"{FINISHED} AND dag_id IN ('retrain_model', 'evaluate_models')"
 
 
 @pytest.fixture
@@ -96,6 +98,9 @@ def test_a_worker_killed_in_mid_shard_costs_no_row(cluster, database, run):
 
     cluster.wait_until(lambda: query(database, HELD) or query(database, FINISHED_RUNS))
     assert query(database, HELD)
+    # These need no slot of the nightly run's.
+    cluster.wait_until(lambda: len(query(database, FINISHED_MODEL_RUNS)) == 2)
+    assert {state for _, state in query(database, FINISHED_MODEL_RUNS)} == {"success"}
     assert cluster.listening_addresses() == {"127.0.0.1"}
     cluster.kill(GPU_WORKER)
     query(database, "SELECT pg_advisory_unlock(7)")
@@ -114,8 +119,8 @@ def test_a_worker_killed_in_mid_shard_costs_no_row(cluster, database, run):
     assert contents(database) == clean
     tries = dict(query(database, f"SELECT task_id, try_number FROM {AIRFLOW}.task_instance"))
     assert tries["classify"] >= 2
-    assert tasks_run_by(cluster, GPU_WORKER) == {"classify"}
-    assert tasks_run_by(cluster, CPU_WORKER) == set(tries) - {"classify"}
+    assert tasks_run_by(cluster, GPU_WORKER) == {"classify", "compare"}
+    assert tasks_run_by(cluster, CPU_WORKER) == set(tries) - {"classify", "compare", "train"}
     assert "Classifying with" in log_in_the_ui(cluster, run_id, "classify", tries["classify"])
     assert "3 articles" in cluster.run("cli", ["protestwire", "status"]).stdout
 

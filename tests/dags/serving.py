@@ -2,7 +2,7 @@ import re
 import subprocess
 from contextlib import contextmanager
 
-from protestwire.launcher.api import DAG, Api
+from protestwire.launcher.api import Api
 from tests.support import PROTESTWIRE, wait_until
 
 
@@ -19,7 +19,7 @@ def up(*options):
 
 def finished_runs(api, at_least):
     def all_finished():
-        runs = api.call("GET", f"{DAG}/dagRuns?order_by=id")["dag_runs"]
+        runs = api.call("GET", f"{api.dag}/dagRuns?order_by=id")["dag_runs"]
         is_idle = all(run["state"] in ("success", "failed") for run in runs)
         return is_idle and len(runs) >= at_least and runs
 

@@ -14,6 +14,8 @@ from protestwire.launcher.api import DAG
 from protestwire.stages.scheduled import FILES_PER_TASK, SHARDS_PER_TASK
 from protestwire.store import airflow_schema
 from protestwire.store.backlog import CHARACTERS_PER_SHARD
+from protestwire.store.database import open_database
+from tests.dags.retraining_loop import assert_that_new_labels_reach_the_nightly_run
 from tests.dags.serving import finished_runs, up
 from tests.support import (
     MARCH,
@@ -33,7 +35,7 @@ from airflow.dag_processing.dagbag import DagBag
 bag = DagBag(sys.argv[1])
 print(json.dumps({
     "errors": bag.import_errors,
-    "heavy": sorted({"keras", "spacy", "tensorflow", "trafilatura"} & set(sys.modules)),
+    "heavy": sorted({"keras", "sklearn", "spacy", "tensorflow", "trafilatura"} & set(sys.modules)),
     "tasks": {
         dag_id: {
             task.task_id: [task.queue, task.pool, bool(task.retries and task.execution_timeout)]
@@ -52,6 +54,7 @@ def test_the_dags_parse_lightly_and_route_the_model_to_the_gpu(tmp_path):
         text=True,
     )
     others = ("discover", "ingest", "plan", "split", "load", "finish")
+    on_the_cpu, beside_the_night = ["default", "default_pool", True], ["gpu", "backfill_gpu", True]
 
     def tasks(pool, gpu_pool):
         return {name: ["default", pool, True] for name in others} | {
@@ -64,11 +67,15 @@ def test_the_dags_parse_lightly_and_route_the_model_to_the_gpu(tmp_path):
         "tasks": {
             "nightly_events": tasks("default_pool", "gpu"),
             "backfill_archive": tasks("backfill", "backfill_gpu"),
+            "retrain_model": {"check_labels": on_the_cpu, "train": beside_the_night},
+            "evaluate_models": {"record_drift": on_the_cpu, "compare": beside_the_night},
         },
     }
 
 
-def test_scheduled_watched_and_manual_runs_load_the_news_once(home):
+def test_scheduled_watched_and_manual_runs_load_the_news_once_and_follow_a_promotion(
+    home, tmp_path
+):
     write_lines(home / "inbox/monday.jsonl", {"text": STRIKE})
     with up() as (process, api, banner):
         assert json.loads((home / "airflow/passwords.json").read_text())["admin"] in banner
@@ -83,6 +90,8 @@ def test_scheduled_watched_and_manual_runs_load_the_news_once(home):
         found = protestwire("sql", "--csv", "SELECT text FROM event_sentences ORDER BY 1").stdout
         assert found.splitlines() == ["text", STRIKE, MARCH]
         assert api.call("GET", "/api/v2/assets/events")["total_entries"] == 2
+        with open_database() as database:
+            assert_that_new_labels_reach_the_nightly_run(api, database, tmp_path)
 
         family = psutil.Process(process.pid).children(recursive=True)
         links = (link for member in family if is_alive(member) for link in member.net_connections())
@@ -110,7 +119,12 @@ def test_a_killed_airflow_leaves_no_process_and_a_bad_file_fails_the_next_run(da
         process.kill()
     wait_until(lambda: not any(map(is_alive, family)))
 
+    # As if `up` had been stopped in an evaluation: `demo` leaves that for the next `up`.
+    protestwire("airflow", "dags", "trigger", "evaluate_models")
+
     result = protestwire(*arguments, expect=1)
+    others = f"SELECT state FROM {airflow_schema.NAME}.task_instance WHERE dag_id ~ 'model'"
+    assert query(database, others) == [("up_for_reschedule",)] * 2
     assert ": failed" in result.stdout
     assert "bad.csv: it has no text column" in result.stderr
     assert query(database, "SELECT text FROM event_sentences") == [(STRIKE,)] * files

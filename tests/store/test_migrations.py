@@ -7,8 +7,12 @@ import pytest
 
 from protestwire import settings
 from protestwire.errors import ProtestwireError
+from protestwire.models import saved
+from protestwire.models.catalogue import SHIPPED
 from protestwire.readers.base import ReadOptions
 from protestwire.stages.pipeline import run_pipeline
+from protestwire.stages.promotion import promote
+from protestwire.stages.registry import locate_model
 from protestwire.store import migrations
 from protestwire.store.database import Database, open_database
 from protestwire.store.migrations import APPLIED_TABLE
@@ -71,6 +75,27 @@ def test_a_database_of_the_first_release_opens_whole(database_url, tmp_path):
         assert query(database, events) == [("a", "min"), ("b", "min")]
         unclassified = "SELECT language FROM articles WHERE is_event_article IS NULL"
         assert query(database, unclassified) == [("de",)]
+
+
+def test_a_database_without_a_registry_gets_one_and_keeps_its_model(database_url, home, tmp_path):
+    for migration in (settings.shipped("sql") / "migrations").glob("000[123]_*"):
+        shutil.copy(migration, tmp_path)
+    with closing(psycopg2.connect(database_url)) as connection:
+        migrations._apply(connection, tmp_path)
+        query(Database({}, connection), RELEASE_1_ROWS)
+    # That release's format, and its place for trained models.
+    folder = shutil.copytree(SHIPPED, home / "models/ours")
+    manifest = folder / "model.json"
+    manifest.write_text(manifest.read_text().replace('"name": "minilm"', '"name": "ours"'))
+
+    with open_database() as database:
+        assert query(database, "SELECT model FROM event_sentences") == [("old-1",)] * 2
+        assert locate_model(None, database) == SHIPPED
+        assert locate_model("ours", database) == folder
+        promote(database, "ours")
+        shutil.rmtree(folder)
+        saved.verify(locate_model(None, database))
+        assert query(database, "SELECT name, state FROM model_states") == [("ours", "current")]
 
 
 def test_a_newer_database_is_refused(database):

@@ -35,18 +35,18 @@ def demo(path: str | None, model_name: str | None, **reading: Any) -> None:
     from protestwire.cli.summary import fail_if_unfinished, print_findings, print_run
     from protestwire.launcher.environment import airflow_home
     from protestwire.launcher.services import for_one_run
-    from protestwire.models.catalogue import portable_name
     from protestwire.readers.finding import locate
+    from protestwire.stages.registry import portable_name
     from protestwire.store import runs
     from protestwire.store.database import open_database
     from protestwire.text.sentences import spacy_model_folder
 
     conf = {
         "paths": [str(found) for found in locate([path or settings.sample_news()])],
-        "model": portable_name(model_name or settings.model_name()),
         **reading,
     }
     with open_database() as database:
+        conf["model"] = portable_name(database, model_name)
         # Here a failed download is one line; in a task it would be a log to look for.
         spacy_model_folder()
         if path is None:
@@ -105,14 +105,14 @@ def up(port: int, watch: bool) -> None:
     from protestwire.launcher.environment import USER, password, password_file
     from protestwire.launcher.inbox import InboxWatch
     from protestwire.launcher.services import serving
-    from protestwire.models.catalogue import find_model
+    from protestwire.stages.registry import locate_model
     from protestwire.store.database import open_database
     from protestwire.text.sentences import spacy_model_folder
 
-    find_model(settings.model_name())
     settings.inbox().mkdir(parents=True, exist_ok=True)
     inbox = InboxWatch(settings.inbox())
     with suppress(KeyboardInterrupt), open_database() as database:
+        locate_model(None, database)
         spacy_model_folder()
         with serving(database, port) as airflow:
             say(f"Airflow:   {airflow.api.address}")

@@ -7,7 +7,6 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from protestwire import settings
 from protestwire.cli import options
 from protestwire.cli.output import program, say
 from protestwire.errors import ProtestwireError
@@ -37,23 +36,24 @@ def backfill(
     from protestwire.cli.summary import fail_if_unfinished, print_run
     from protestwire.launcher.names import BACKFILL, run_name
     from protestwire.launcher.services import for_one_run
-    from protestwire.models.catalogue import find_model, portable_name
     from protestwire.readers.finding import locate
     from protestwire.stages.pipeline import backfill_job
+    from protestwire.stages.registry import portable_name
     from protestwire.store import runs
     from protestwire.store.database import open_database
     from protestwire.text.sentences import spacy_model_folder
 
     backfill_job(path is not None, first, last, model_name)
-    find_model(model_name or settings.model_name())
     conf = {
         "path": None if path is None else str(locate([path])[0]),
         "from_date": first and first.isoformat(),
         "to_date": last and last.isoformat(),
-        "model": model_name and portable_name(model_name),
         **reading,
     }
     with open_database() as database:
+        model = portable_name(database, model_name)
+        # Naming it would also switch the stored articles.
+        conf["model"] = model if model_name else None
         spacy_model_folder()
         with for_one_run(database, BACKFILL) as airflow:
             run_id = airflow.api.trigger("archive", conf)

@@ -40,7 +40,7 @@ def sql(query: str, as_csv: bool, verbatim: bool, write: bool) -> None:
 @click.command()
 def status() -> None:
     """Show counts, gaps, rejects, the backlog and recent runs."""
-    from protestwire.cli import summary
+    from protestwire.cli import model_tables, summary
     from protestwire.store import progress, reports
     from protestwire.store.database import open_database
 
@@ -49,6 +49,7 @@ def status() -> None:
         place = f"{server.dbname} at {server.host}" if settings.database_url() else "embedded"
         say(f"Home:     {settings.home()}")
         say(f"Database: {place}")
+        model_tables.print_model_in_use(cursor)
         totals = summary.print_totals(cursor)
         summary.print_coverage(cursor, totals)
         say(f"Rejected: {count(totals.rejected, 'record')}")

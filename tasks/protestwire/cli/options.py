@@ -30,7 +30,8 @@ model = click.option(
     "--model",
     "model_name",
     metavar="NAME",
-    help="A trained model's name or folder.  [default: PROTESTWIRE_MODEL, else the shipped one]",
+    help="A model's name or folder.  "
+    "[default: PROTESTWIRE_MODEL, else the promoted one, else the shipped one]",
 )
 
 

@@ -53,23 +53,22 @@ def reclassify(first: date | None, last: date | None, model_name: str | None) ->
     """Switch stored articles to a model, without Airflow and without reading any file."""
     from protestwire.stages.pipeline import backfill_job
 
-    model_name = model_name or settings.model_name()
-    _run((), backfill_job(False, first, last, model_name), model_name, {})
+    job = backfill_job(False, first, last, model_name or settings.CURRENT_MODEL)
+    _run((), job, model_name, {})
 
 
 def _run(paths: Sequence[str], job: "Job", model_name: str | None, reading: dict[str, Any]) -> None:
     from protestwire.cli.progress import progress
     from protestwire.cli.summary import fail_if_unfinished, print_run
-    from protestwire.models.catalogue import find_model
     from protestwire.readers.base import ReadOptions
     from protestwire.readers.finding import locate
     from protestwire.stages.pipeline import run_pipeline
+    from protestwire.stages.registry import portable_name
     from protestwire.store.database import open_database
 
-    model_name = model_name or settings.model_name()
     locations = locate(paths)
-    find_model(model_name)
     with open_database() as database:
+        model_name = portable_name(database, model_name)
         with progress() as report:
             done, summary = run_pipeline(
                 database, locations, ReadOptions(**reading), model_name, report, job

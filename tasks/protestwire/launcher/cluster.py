@@ -9,7 +9,10 @@ from protestwire.errors import ProtestwireError
 from protestwire.launcher import environment
 from protestwire.store.database import open_database
 
-GPU_POOLS = {"gpu": "The nightly run's model.", "backfill_gpu": "A backfill's model."}
+GPU_POOLS = {
+    "gpu": "The nightly run's model.",
+    "backfill_gpu": "The model of a backfill, a retraining or an evaluation.",
+}
 
 
 @click.command()

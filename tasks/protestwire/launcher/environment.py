@@ -71,6 +71,7 @@ def variables(
         "no_proxy": no_proxy,
         "PROTESTWIRE_HOME": str(settings.home()),
         "PROTESTWIRE_INBOX": str(settings.inbox()),
+        "PROTESTWIRE_FOR_ONE_RUN": "" if follow_schedule else "1",
         "AIRFLOW_HOME": str(airflow_home()),
         "AIRFLOW_CONFIG": str(airflow_home() / "airflow.cfg"),
         "AIRFLOW__API__BASE_URL": address,

@@ -17,7 +17,7 @@ from protestwire.errors import ProtestwireError
 from protestwire.launcher import environment, tether
 from protestwire.launcher.api import Api
 from protestwire.launcher.environment import AIRFLOW, HOST, airflow_home
-from protestwire.launcher.names import BACKFILL, NIGHTLY
+from protestwire.launcher.names import BACKFILL, EVALUATE, NIGHTLY, RETRAIN
 from protestwire.store.database import Database
 
 log = logging.getLogger(__name__)
@@ -124,7 +124,8 @@ def _started(
                 )
             )
         stack.callback(_stop, airflow)
-        dags = [Api(airflow.api.address, name) for name in (NIGHTLY, BACKFILL)]
+        needed = [NIGHTLY, BACKFILL, *([RETRAIN, EVALUATE] if follow_schedule else [])]
+        dags = [Api(airflow.api.address, name) for name in needed]
         while not all(dag.has_parsed_dag_since(started_at) for dag in dags):
             airflow.check()
             if (datetime.now(UTC) - started_at).total_seconds() > SECONDS_TO_START:

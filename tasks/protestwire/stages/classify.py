@@ -5,9 +5,9 @@ from functools import lru_cache
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from protestwire.models.catalogue import find_model
 from protestwire.models.saved import read_manifest
 from protestwire.stages.isolation import work_through
+from protestwire.stages.registry import locate_version
 from protestwire.store import backlog, sentences
 from protestwire.store.backlog import Shard
 from protestwire.store.database import Cursor, Database
@@ -20,7 +20,7 @@ log = logging.getLogger(__name__)
 
 
 def classify(database: Database, run: Run, shard: Shard) -> None:
-    folder = find_model(run.model_name)
+    folder = locate_version(database, run.model_name, run.model)
     manifest = read_manifest(folder)
     model = manifest.version
 
@@ -33,7 +33,9 @@ def classify(database: Database, run: Run, shard: Shard) -> None:
         known = sentences.in_languages(cursor, article_ids, manifest.languages)
         # Going back to an earlier model needs no inference: its predictions were kept.
         if texts := sentences.sentence_texts(cursor, sentences.unjudged(cursor, known, model)):
-            predictions = _loaded(folder, model).predict(list(texts.values()))
+            # Whole articles, in reading order: some models read a sentence's neighbours.
+            articles = [article_id for article_id, _ in texts]
+            predictions = _loaded(folder, model).predict(list(texts.values()), articles)
             sentences.add_predictions(cursor, model, zip(texts, predictions, strict=True))
         backlog.advance(cursor, known, "load", model)
         backlog.advance(cursor, sorted(set(article_ids).difference(known)), "load")
@@ -43,9 +45,9 @@ def classify(database: Database, run: Run, shard: Shard) -> None:
 
 @lru_cache(1)
 def _loaded(folder: Path, version: str) -> "Classifier":
-    # Imported here: it takes seconds, and a process that has used TensorFlow can't fork.
-    from protestwire.models.backend import DEVICE
+    # Imported here: it takes seconds, and the DAG files import this module.
     from protestwire.models.classifier import Classifier
 
-    log.info("Classifying with %s on the %s", version, DEVICE)
-    return Classifier.load(folder)
+    classifier = Classifier.load(folder)
+    log.info("Classifying with %s on the %s", version, classifier.device)
+    return classifier

@@ -18,20 +18,20 @@ log = logging.getLogger(__name__)
 
 BYTES_PER_CHUNK = 2**21
 MOST_BYTES = 4 * 10**9
-PLAIN_NAME = re.compile(r"\w[\w .()-]{0,127}")
+PLAIN_NAME = re.compile(r"\w[\w.-]{0,127}")
 
 
 def describe(folder: Path) -> list[ModelFile]:
-    """Without folders and hidden files, such as those that a file manager leaves."""
-    paths = sorted(path for path in folder.iterdir() if path.is_file() and path.name[0] != ".")
-    for path in paths:
-        if not PLAIN_NAME.fullmatch(path.name):
-            raise ProtestwireError(f"{path} is no file of a model. Move it out of the folder.")
-    if sum(path.stat().st_size for path in paths) > MOST_BYTES:
+    """The verified model's own files, without whatever else is in its folder."""
+    paths = [folder / name for name in sorted({saved.MANIFEST, *saved.read_manifest(folder).files})]
+    if not all(PLAIN_NAME.fullmatch(path.name) for path in paths):
+        raise ProtestwireError(f"The model in {folder} lists a file with a strange name.")
+    if sum(path.stat().st_size for path in paths if path.exists()) > MOST_BYTES:
         raise ProtestwireError(
             f"{folder} holds over {MOST_BYTES // 10**9} GB, the most that a registered model may "
             "have. Use it by its folder."
         )
+    saved.verify(folder)
     return [_described(path) for path in paths]
 
 

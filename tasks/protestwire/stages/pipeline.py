@@ -6,12 +6,12 @@ from dataclasses import replace
 from datetime import date
 from functools import partial
 
+from protestwire import settings
 from protestwire.errors import ProtestwireError, first_line
-from protestwire.models.catalogue import find_model
-from protestwire.models.saved import read_manifest
 from protestwire.readers.base import ReadOptions
 from protestwire.readers.finding import Location
 from protestwire.readers.periods import Period
+from protestwire.stages import registry
 from protestwire.stages.classify import classify
 from protestwire.stages.discover import discover
 from protestwire.stages.ingest import ingest_file
@@ -29,7 +29,7 @@ def run_pipeline(
     database: Database,
     paths: Sequence[str | Location],
     options: ReadOptions,
-    model_name: str,
+    model_name: str | None,
     report: Callable[[str, int, int], None] = lambda stage, done, total: None,
     job: Job = Job(),
 ) -> tuple[Run, Summary]:
@@ -58,17 +58,18 @@ def begin(
     name: str,
     paths: Sequence[str | Location],
     options: ReadOptions,
-    model_name: str,
+    model_name: str | None,
     job: Job = Job(),
     filed_under: Period | None = None,
 ) -> Run:
     with database.transaction() as cursor:
-        run = runs.create(cursor, name, options, model_name, job)
+        run = runs.create(cursor, name, options, model_name or settings.CURRENT_MODEL, job)
     with noting_errors(database, run, is_final=True):
-        version = read_manifest(find_model(model_name)).version
+        model = registry.choose(model_name, database)
+        version = model.manifest.version
         discover(database, run, paths, filed_under)
         with database.transaction() as cursor:
-            return runs.set_model(cursor, run, version)
+            return runs.set_model(cursor, run, version, model.name)
 
 
 def backfill_job(

@@ -2,9 +2,9 @@
 
 from collections.abc import Callable
 
-from protestwire.models.catalogue import find_model
 from protestwire.models.saved import read_manifest
 from protestwire.stages.ingest import keep_sample_apart
+from protestwire.stages.registry import locate_version
 from protestwire.stages.reprints import mark_reprints
 from protestwire.store import articles, backlog, queues, revisions
 from protestwire.store.backlog import Shard
@@ -22,11 +22,11 @@ def plan(
         keep_sample_apart(cursor)
     if run.job.reclassifies:
         _identify_missing_languages(database)
+        languages = read_manifest(locate_version(database, run.model_name, run.model)).languages
     with database.transaction() as cursor:
         queues.take_over(cursor, run)
     with database.transaction() as cursor:
         if run.job.reclassifies:
-            languages = read_manifest(find_model(run.model_name)).languages
             queues.add_to_reclassify(cursor, run, languages)
         if run.job.kind == "retry":
             queues.bring_back_set_aside(cursor, run)

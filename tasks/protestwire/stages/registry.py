@@ -2,7 +2,7 @@
 
 import logging
 from contextlib import nullcontext
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 import psutil
@@ -12,7 +12,7 @@ from protestwire.errors import ProtestwireError
 from protestwire.models import catalogue, saved
 from protestwire.models.catalogue import SHIPPED
 from protestwire.stages import model_files
-from protestwire.store import models, promotions
+from protestwire.store import models, promotions, retrainings
 from protestwire.store.database import Cursor, Database, open_database_if_any
 from protestwire.store.models import Model, NewModel
 from protestwire.store.promotions import Promotion
@@ -139,8 +139,6 @@ def register(
         raise ProtestwireError("That is the shipped model. Every machine has it, as `default`.")
     catalogue.require_valid_name(name or manifest.name)
     files = model_files.describe(folder)
-    saved.verify(folder)
-    training = manifest.training
     with database.transaction() as cursor:
         models.wait_for_other_registrations(cursor)
         if known := models.find(cursor, manifest.version):
@@ -151,24 +149,32 @@ def register(
             return require(cursor, known.version)
         if models.find(cursor, name or manifest.name):
             raise catalogue.name_taken(name or manifest.name)
-        model = NewModel(
-            name=name or manifest.name,
-            version=manifest.version,
-            spec=manifest.spec,
-            checksum=manifest.checksum,
-            data_fingerprint=training.get("data_checksum"),
-            seed=training.get("recipe", {}).get("seed"),
-            training_sentences=training.get("sentences"),
-            validation_scores=training.get("validation"),
-            continued_from=training.get("continued_from"),
-            foundation_sentences=max(foundation_sentences, foundation_of(cursor, manifest)),
-            labels_fingerprint=labels_fingerprint,
-            is_candidate=is_candidate,
-            registered_by=account(),
+        model = describe(cursor, manifest, name or manifest.name)
+        foundation = max(foundation_sentences, model.foundation_sentences)
+        models.add(
+            cursor, replace(model, is_candidate=is_candidate, foundation_sentences=foundation)
         )
-        models.add(cursor, model)
         model_files.upload(cursor, model.version, folder, files)
+        if labels_fingerprint:
+            retrainings.add(cursor, model.version, model.spec, labels_fingerprint)
         return require(cursor, model.version)
+
+
+def describe(cursor: Cursor, manifest: saved.Manifest, name: str) -> NewModel:
+    return NewModel(
+        name=name,
+        version=manifest.version,
+        spec=manifest.spec,
+        checksum=manifest.checksum,
+        data_fingerprint=manifest.training.get("data_checksum"),
+        seed=manifest.training.get("recipe", {}).get("seed"),
+        training_sentences=manifest.training.get("sentences"),
+        validation_scores=manifest.training.get("validation"),
+        continued_from=manifest.training.get("continued_from"),
+        foundation_sentences=foundation_of(cursor, manifest),
+        is_candidate=False,
+        registered_by=account(),
+    )
 
 
 def foundation_of(cursor: Cursor, manifest: saved.Manifest) -> int:

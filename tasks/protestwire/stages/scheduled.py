@@ -54,7 +54,7 @@ def _begin(
     filed_under: Period | None = None,
 ) -> list[list[int]]:
     options = ReadOptions(**{f.name: params.get(f.name) or None for f in fields(ReadOptions)})
-    model_name = params.get("model") or settings.model_name()
+    model_name = params.get("model")
     with open_database() as database:
         run = pipeline.begin(database, run_name, paths, options, model_name, job, filed_under)
         with database.transaction() as cursor:

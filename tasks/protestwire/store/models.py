@@ -22,7 +22,6 @@ class NewModel:
     validation_scores: dict[str, float] | None
     continued_from: str | None
     foundation_sentences: int
-    labels_fingerprint: str | None
     is_candidate: bool
     registered_by: str
 

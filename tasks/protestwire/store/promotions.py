@@ -17,7 +17,7 @@ class Promotion:
 class Decision:
     name: str
     version: str
-    undone_version: str | None
+    is_rollback: bool
     reason: str | None
     decided_by: str
     decided_at: datetime
@@ -52,10 +52,7 @@ def add(
 
 def history(cursor: Cursor) -> list[Decision]:
     cursor.execute(
-        """SELECT made.name, made.version, undone.version, made.reason, made.decided_by,
-                  made.decided_at
-           FROM model_promotions AS made
-           LEFT JOIN model_promotions AS undone ON undone.promotion_id = made.undoes
-           ORDER BY made.promotion_id"""
+        """SELECT name, version, undoes IS NOT NULL, reason, decided_by, decided_at
+           FROM model_promotions ORDER BY promotion_id"""
     )
     return [Decision(*row) for row in cursor]

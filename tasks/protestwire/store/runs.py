@@ -105,9 +105,14 @@ def create(
     return Run(run_id, options, model_name, job)
 
 
-def set_model(cursor: Cursor, run: Run, model: str) -> Run:
-    cursor.execute("UPDATE runs SET model = %s WHERE run_id = %s", [model, run.run_id])
-    return replace(run, model=model)
+def set_model(cursor: Cursor, run: Run, model: str, model_name: str | None = None) -> Run:
+    """From here on the run keeps to this version, whatever is promoted."""
+    run = replace(run, model=model, model_name=model_name or run.model_name)
+    cursor.execute(
+        "UPDATE runs SET model = %s, model_name = %s WHERE run_id = %s",
+        [model, run.model_name, run.run_id],
+    )
+    return run
 
 
 def find_latest(cursor: Cursor, name: str) -> Run | None:
