@@ -1,7 +1,8 @@
 import pytest
 
 from protestwire.errors import ProtestwireError
-from protestwire.readers.sentences import read_labelled, read_sentences
+from protestwire.models.labels import group_by_article
+from protestwire.readers.sentences import read_labelled, read_labelled_files, read_sentences
 from tests.support import write_lines
 
 
@@ -25,6 +26,10 @@ def test_labels_as_a_spreadsheet_saves_them(tmp_path):
         ({"sentence": "S.", "label": 7}, "record 2: `label` must be"),
         ({"sentence": "S.", "label": 1, "kind": "riot"}, "record 2: `kind` must be"),
         ({"label": 1}, "record 2: there is no `sentence`"),
+        ({"sentence": "S."}, "record 2: there is no `label`"),
+        ({"sentence": "S.", "label": 1, "sent_num": "2b"}, "record 2: `position` or"),
+        ({"sentence": "S.", "label": 1, "position": 10**12}, "record 2: `position` or"),
+        ({"sentences": ["S."], "labels": [1]}, "Give each sentence a row"),
         ("{broken", "record 2: not valid JSON"),
     ],
 )
@@ -36,3 +41,24 @@ def test_a_bad_row_is_named(tmp_path, row, message):
 def test_an_empty_sentence_keeps_its_place(tmp_path):
     path = write_lines(tmp_path / "a.jsonl", {"sentence": ""}, {"sentence": "S.", "article_id": 4})
     assert [(row.text, row.article_id) for row in read_sentences(path)] == [("", None), ("S.", 4)]
+
+
+def test_numbers_as_pandas_writes_them(tmp_path):
+    lines = "doc_id,sent_num,sentence,label,outlet,country", "17.0,3.0,S.,1.0,Herald,Kenya"
+    (row,) = read_labelled(write_lines(tmp_path / "a.csv", *lines))
+    assert (row.article, row.position, row.source, row.country) == ("17", 3, "Herald", "Kenya")
+
+
+def test_a_row_without_a_split_follows_its_article(tmp_path):
+    lines = "article_id,sentence,label,split", "a,One.,1,test", "a,Two.,0,"
+    assert [row.split for row in read_labelled(write_lines(tmp_path / "a.csv", *lines))] == [
+        "test"
+    ] * 2
+
+
+def test_two_files_may_number_their_articles_alike(tmp_path):
+    rows = [{"article_id": id, "sentence": "S.", "label": 0} for id in (1, "https://a.example/1")]
+    labelled = read_labelled_files(
+        [write_lines(tmp_path / name, *rows) for name in ("a.jl", "b.jl")]
+    )
+    assert group_by_article(row.article for row in labelled) == [[0], [1, 3], [2]]

@@ -101,6 +101,13 @@ def label_row(where: str, text: str, fields: Fields) -> LabelRow:
     )
 
 
+def place_of(fields: Fields) -> tuple[str | None, int | None]:
+    """The article and position of a row to classify, in which `position` may mean anything."""
+    position = _whole(fields.line(POSITION) or "")
+    article = _whole(fields.line(COLUMNS.id) or "") or fields.line(COLUMNS.url)
+    return article, int(position) if re.fullmatch(r"\d{1,9}", position) else None
+
+
 def _whole(written: str) -> str:
     return number[1] if (number := _WHOLE_NUMBER.fullmatch(written)) else written
 

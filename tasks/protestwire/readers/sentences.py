@@ -11,7 +11,7 @@ from protestwire.models.splits import most_asked
 from protestwire.readers.base import LONGEST_TEXT, Rejected, UnreadableFileError
 from protestwire.readers.columns import Fields
 from protestwire.readers.formats import read_rows
-from protestwire.readers.label_rows import COLUMNS, LabelRow, is_counter, label_row
+from protestwire.readers.label_rows import COLUMNS, LabelRow, is_counter, label_row, place_of
 from protestwire.text.cleaning import storable
 
 
@@ -19,11 +19,13 @@ from protestwire.text.cleaning import storable
 class SentenceRow:
     text: str
     article_id: object
+    article: str | None = None
+    position: int | None = None
 
 
 def read_sentences(path: Path, encoding: str | None = None) -> list[SentenceRow]:
     return [
-        SentenceRow(text, fields.values.get(COLUMNS.id[0]))
+        SentenceRow(text, fields.values.get(COLUMNS.id[0]), *place_of(fields))
         for _, text, fields in _rows(path, encoding)
     ]
 

@@ -1,12 +1,14 @@
 """Telling which stored article, sentence and label each row of a file is."""
 
 from collections import Counter, defaultdict
-from collections.abc import Hashable, Iterator, Mapping, Sequence
+from collections.abc import Hashable, Mapping, Sequence
 from dataclasses import replace
 from datetime import datetime
+from itertools import chain
 from typing import TypeVar
 
 from protestwire.errors import ProtestwireError
+from protestwire.models.copies import FEWEST_WORDS, find_copies, words_of
 from protestwire.models.labels import sentence_key
 from protestwire.readers.identity import canonical_url
 from protestwire.readers.label_rows import LabelRow, is_counter
@@ -68,25 +70,31 @@ class Matcher:
     def _article(self, rows: list[LabelRow], taken: set[int]) -> int:
         name, url = rows[0].article, next((row.url for row in rows if row.url), None)
         namesakes = self._namesakes[self._name(name, rows[0].text)]
-        free: Iterator[int] = (number for number in namesakes if number not in taken)
+        free = [number for number in namesakes if number not in taken]
         if name and is_counter(name):
-            likeness = {number: self._likeness(number, rows, url) for number in free}
-            free = (n for n in sorted(likeness, key=lambda n: -likeness[n]) if likeness[n] > 0.5)
-        if (number := next(free, None)) is None:
+            free = self._the_same(free, rows, url)
+        if (number := next(iter(free), None)) is None:
             number = _append(self._set.articles, Article(name, url))
             namesakes.append(number)
         elif url and not self._set.articles[number].url:
             self._set.articles[number] = replace(self._set.articles[number], url=url)
         return number
 
-    def _likeness(self, article: int, rows: list[LabelRow], url: str | None) -> float:
-        """The share of the shorter one's sentences that both have, and 1 more for the same URL."""
-        keys, stored = {sentence_key(row.text) for row in rows}, self._sentences[article].keys()
-        shared = len(keys & stored)
-        # Of two that hold all the rows, the closer in length.
-        closeness = (shared / len(keys | stored) - 1) / 1000
-        has_url = url is not None and url == self._set.articles[article].url
-        return shared / min(len(keys), len(stored)) + has_url + closeness
+    def _the_same(self, namesakes: list[int], rows: list[LabelRow], url: str | None) -> list[int]:
+        """Of the articles that have the rows' id, such as 7, those that are theirs. Best first."""
+        texts, positions = {row.text for row in rows}, {row.position for row in rows}
+        ranks = {}
+        for article in namesakes:
+            numbers = list(chain.from_iterable(self._sentences[article].values()))
+            stored = [self._set.sentences[number] for number in numbers]
+            stored_texts, used = {s.text for s in stored}, {s.position for s in stored}
+            is_own = any(origin == rows[0].origin for n in numbers for origin, _ in self._labels[n])
+            is_continued = is_own and None not in positions | used and positions.isdisjoint(used)
+            has_url = url is not None and url == self._set.articles[article].url
+            overlaps = _overlap(texts, stored_texts)
+            if overlaps or has_url or is_continued:
+                ranks[article] = overlaps, is_own, len(texts & stored_texts), -len(stored)
+        return sorted(ranks, key=ranks.__getitem__, reverse=True)
 
     def _sentences_of(self, article: int, rows: list[LabelRow]) -> list[int]:
         """By wording and position, then by wording alone: each file numbers as it likes."""
@@ -144,6 +152,18 @@ class Matcher:
             self._set.labels[number] = replace(label, labelled_at=self._now)
         self._given[number] = row
         return number
+
+
+def _overlap(one: set[str], other: set[str]) -> bool:
+    """Whether most sentences of either are in the other. Short ones count only for want of any."""
+    if one <= other or other <= one:
+        return True
+    copies = find_copies(one | other)
+    for texts, others in ((one, other), (other, one)):
+        telling = [text for text in texts if len(words_of(text)) >= FEWEST_WORDS] or list(texts)
+        if 2 * sum(not copies[text].isdisjoint(others) for text in telling) > len(telling):
+            return True
+    return False
 
 
 def _append(rows: dict[int, Row], row: Row) -> int:

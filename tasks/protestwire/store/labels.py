@@ -89,7 +89,7 @@ def exported(
                    is_final::int, is_withheld::int, labelled_article_id
             FROM {_EVERY_LABEL}
             WHERE origin = coalesce(%s, origin) AND split = coalesce(%s, split)
-            ORDER BY labelled_article_id, position, labelled_sentence_id, label_id""",
+            ORDER BY labelled_article_id, labelled_sentence_id, label_id""",
         [origin, split],
     )
     return cursor.fetchall()
