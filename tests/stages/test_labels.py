@@ -186,6 +186,14 @@ def test_a_later_batch_continues_an_article(database, load, first, second, name)
     assert len({(sentence.article, sentence.split) for sentence in stored(database)}) == 1
 
 
+def test_a_label_keeps_its_sentence_when_another_file_numbers_otherwise(database, load):
+    url = "https://a.example/1"
+    load(row(STRIKE, 1, url, position=0))
+    load(row(STRIKE, 1, url, position=1), name="b.jsonl")
+    load(*(row(STRIKE, 1, url, position=n) for n in (0, 1)), name="c.jsonl")
+    assert tally(load(row(STRIKE, 1, url, position=1), name="b.jsonl")) == (0, 0, 1)
+
+
 def test_stored_articles_that_are_reprints_share_a_side(database, load, tmp_path):
     ingest(database, write_lines(tmp_path / "news.jsonl", *(story(n, prose(n)) for n in range(3))))
     ids = [own for (own,) in query(database, "SELECT article_id FROM articles ORDER BY url")]

@@ -1,6 +1,6 @@
 """Telling which stored article, sentence and label each row of a file is."""
 
-from collections import Counter, defaultdict
+from collections import Counter, defaultdict, deque
 from collections.abc import Hashable, Mapping, Sequence
 from dataclasses import replace
 from datetime import datetime
@@ -97,30 +97,41 @@ class Matcher:
         return sorted(ranks, key=ranks.__getitem__, reverse=True)
 
     def _sentences_of(self, article: int, rows: list[LabelRow]) -> list[int]:
-        """By wording and position, then by wording alone: each file numbers as it likes."""
-        stored, keys = self._sentences[article], [sentence_key(row.text) for row in rows]
-        placed = {
-            (key, self._set.sentences[number].position): number
-            for key in set(keys)
-            for number in stored[key]
-        }
-        asked = {(k, row.position) for k, row in zip(keys, rows, strict=True)}
-        placed = {at: number for at, number in placed.items() if at in asked and at[1] is not None}
-        taken = set(placed.values())
-        spare = {key: iter([n for n in stored[key] if n not in taken]) for key in set(keys)}
+        """For the rows of one origin and labeller."""
+        by_wording = defaultdict(list)
+        for row in rows:
+            by_wording[sentence_key(row.text)].append(row)
+        stored = self._sentences[article]
+        found = {key: self._pair(alike, stored[key]) for key, alike in by_wording.items()}
         numbers = []
-        for key, row in zip(keys, rows, strict=True):
-            number = placed.get((key, row.position)) or next(spare[key], None)
-            if number is None:
+        added: dict[tuple[int, int | None], int] = {}
+        for row in rows:
+            key = sentence_key(row.text)
+            if number := found[key].popleft() or added.get((key, row.position)):
+                self._correct(number, row)
+            else:
                 values = row.position, row.text, row.source, row.country, row.is_withheld
                 number = _append(self._set.sentences, Sentence(article, *values))
                 stored[key].append(number)
-            else:
-                self._correct(number, row)
-            if row.position is not None:
-                placed[key, row.position] = number
+                if row.position is not None:
+                    added[key, row.position] = number
             numbers.append(number)
         return numbers
+
+    def _pair(self, rows: list[LabelRow], stored: list[int]) -> deque[int | None]:
+        """Rows and sentences of one wording: by position, then in order, as files number freely."""
+        owner = rows[0].origin, rows[0].labeller
+        # Rows with the same position are one sentence. Rows with none are each their own.
+        places = [-n if row.position is None else row.position for n, row in enumerate(rows, 1)]
+        paired: dict[int, int] = {}
+        for is_own in (True, False):
+            spare = [n for n in stored if (owner in self._labels[n]) == is_own]
+            at = {self._set.sentences[number].position: number for number in spare}
+            paired |= {place: at[place] for place in places if place in at and place not in paired}
+            taken = set(paired.values())
+            unpaired = [place for place in dict.fromkeys(places) if place not in paired]
+            paired.update(zip(unpaired, (n for n in spare if n not in taken), strict=False))
+        return deque(paired.get(place) for place in places)
 
     def _correct(self, number: int, row: LabelRow) -> None:
         """The origin that brought a sentence may correct it. Others only fill gaps."""
