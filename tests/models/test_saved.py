@@ -5,6 +5,7 @@ import pytest
 
 from protestwire.errors import ProtestwireError
 from protestwire.models import saved
+from protestwire.models.encoders.base import Parts
 
 WEIGHTS = {
     "dense/kernel": np.random.default_rng(0).normal(size=(400, 400)).astype(np.float32),
@@ -42,3 +43,40 @@ def test_a_newer_format_is_refused(tmp_path):
     (tmp_path / saved.MANIFEST).write_text(json.dumps({"format": saved.FORMAT + 1}))
     with pytest.raises(ProtestwireError, match="newer"):
         saved.read_manifest(tmp_path)
+
+
+def write(folder, threshold=0.5):
+    encoder, head = Parts({"words": 2}, {"words.txt": b"a b"}), Parts(weights=WEIGHTS)
+    fields = {"max_tokens": 8, "threshold": threshold, "predicts_kind": True}
+    saved.write(folder, encoder, head, {7}, name="tiny", training={"recipe": {}}, **fields)
+    return folder
+
+
+def test_a_head_comes_back_exactly(tmp_path):
+    _, encoder, head = saved.read(write(tmp_path / "model"))
+    assert encoder == Parts({"words": 2}, {"words.txt": b"a b"})
+    assert np.array_equal(head.weights["dense/kernel"], WEIGHTS["dense/kernel"])
+    assert saved.seen_sentences(tmp_path / "model") == {7}
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "message"),
+    [
+        ('"recipe": {}', '"recipe": {"max_tokens": 9}', "checksum"),
+        ("encoder-words.txt", "../words.txt", "outside its folder"),
+    ],
+)
+def test_an_edited_manifest_is_refused(tmp_path, old, new, message):
+    manifest = write(tmp_path / "model") / saved.MANIFEST
+    manifest.write_text(manifest.read_text().replace(old, new))
+    with pytest.raises(ProtestwireError, match=message):
+        saved.verify(tmp_path / "model")
+
+
+def test_an_interrupted_save_leaves_the_earlier_model_whole(tmp_path):
+    write(tmp_path / "model")
+    # The manifest is written last, and this can't be written.
+    with pytest.raises(TypeError):
+        write(tmp_path / "model", threshold=object())
+    assert saved.read(tmp_path / "model")[0].threshold == 0.5
+    assert [path.name for path in tmp_path.iterdir()] == ["model"]

@@ -81,7 +81,9 @@ def _tests(
 
     held_out = [row for row in labelled if row.split == "test"]
     tests: Tests = {"test": held_out} if held_out else {}
-    learnt = {sentence_key(row.text) for row in labelled if row.split != "test"}
+    # Copies of the test split are never learnt from.
+    learnt = {sentence_key(row.text) for row in labelled}
+    learnt -= {sentence_key(row.text) for row in held_out}
     for file in files:
         rows = read_labelled(file, encoding)
         if not rows:

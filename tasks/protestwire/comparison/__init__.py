@@ -1,1 +1,1 @@
-"""Training a grid of models on the same labels, and comparing them. Knows nothing of the database."""
+"""A grid of models, trained on the same labels and compared. Knows nothing of the database."""

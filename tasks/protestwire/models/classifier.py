@@ -13,7 +13,7 @@ from protestwire.models.encoders.base import Parts
 from protestwire.models.features import Features
 from protestwire.models.labels import (
     KINDS,
-    LabelledSentence,
+    Placed,
     Prediction,
     group_by_article,
     in_reading_order,
@@ -70,7 +70,7 @@ class Classifier:
         """`articles` names each sentence's article, for heads that read its neighbours."""
         return self._predict(sentences, group_by_article(articles or [None] * len(sentences)))
 
-    def predict_labelled(self, labelled: Sequence[LabelledSentence]) -> list[Prediction]:
+    def predict_labelled(self, labelled: Sequence[Placed]) -> list[Prediction]:
         return self._predict([row.text for row in labelled], in_reading_order(labelled))
 
     def _predict(self, sentences: Sequence[str], articles: list[list[int]]) -> list[Prediction]:

@@ -6,9 +6,21 @@ import unicodedata
 import zlib
 from collections.abc import Hashable, Iterable, Sequence
 from dataclasses import dataclass
+from typing import Protocol
 
 KINDS = ("demonstration", "industrial_action", "group_clash", "armed_militancy")
 SPLITS = ("train", "validation", "test")
+
+
+class Placed(Protocol):
+    """A sentence, and where it stands."""
+
+    @property
+    def text(self) -> str: ...
+    @property
+    def article(self) -> str | None: ...
+    @property
+    def position(self) -> int | None: ...
 
 
 @dataclass(frozen=True)
@@ -56,7 +68,7 @@ def group_by_article(articles: Iterable[Hashable]) -> list[list[int]]:
     return list(groups.values())
 
 
-def in_reading_order(labelled: Sequence[LabelledSentence]) -> list[list[int]]:
+def in_reading_order(labelled: Sequence[Placed]) -> list[list[int]]:
     """The indexes of each article's sentences, by position if all have one."""
     return [
         sorted(indexes, key=lambda index: labelled[index].position or 0)
