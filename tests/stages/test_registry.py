@@ -11,6 +11,9 @@ from hypothesis import strategies as st
 from protestwire.errors import ProtestwireError
 from protestwire.models import saved
 from protestwire.models.catalogue import SHIPPED
+from protestwire.models.classifier import Classifier
+from protestwire.models.recipe import Recipe
+from protestwire.models.training import train
 from protestwire.readers.base import ReadOptions
 from protestwire.stages import model_files, pipeline, scheduled
 from protestwire.stages.promotion import promote, remove, roll_back
@@ -205,6 +208,23 @@ def test_what_a_rollback_needs_cannot_be_removed(database, versions):
     assert query(database, "SELECT DISTINCT version FROM model_chunks") == [(versions["poor"],)]
     assert not copy.exists()
     assert query(database, "SELECT count(*) FROM model_promotions") == [(3,)]
+
+
+def test_a_context_model_is_given_whole_articles(database, tmp_path):
+    folder = tmp_path / "context"
+    train(LEARNING, Recipe.from_spec("tfidf+E+window3", epochs=1), folder)
+    texts = [sentence(f"news {number}", number % 3 == 0) for number in range(6)]
+    stories = story(1, " ".join(texts[:3])), story(2, " ".join(texts[3:]))
+    news = write_lines(tmp_path / "news.jsonl", *stories)
+    pipeline.run_pipeline(database, [news], ReadOptions(), str(folder))
+
+    stored = """SELECT probability FROM predictions JOIN articles USING (article_id)
+                ORDER BY url, position"""
+    found = [probability for (probability,) in query(database, stored)]
+    classifier = Classifier.load(folder)
+    for articles, is_same in {"aaabbb": True, "abcdef": False, "aaaaaa": False}.items():
+        expected = [answer.probability for answer in classifier.predict(texts, articles)]
+        assert (found == pytest.approx(expected, abs=2e-4)) == is_same
 
 
 def test_a_promotion_in_mid_run_waits_for_the_next_run(database, versions, tmp_path):

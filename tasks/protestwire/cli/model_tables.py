@@ -44,13 +44,14 @@ def print_models(cursor: Cursor) -> None:
             state = "current" if is_shipped_current else "shipped"
         try:
             manifest = saved.read_manifest(catalogue.find_model(name))
+            spec = manifest.spec
         except ProtestwireError:
             rows.append((name, "unreadable", "", "", "", ""))
             continue
         if manifest.version not in versions:
             sentences = _number(manifest.training.get("sentences"), ",")
             validation = _macro_f1(manifest.training.get("validation"))
-            rows.append((name, state, manifest.spec, sentences, validation, ""))
+            rows.append((name, state, spec, sentences, validation, ""))
     print_table(["name", "state", "spec", "sentences", "validation F1", "registered"], rows)
     say()
     print_model_in_use(cursor)

@@ -26,6 +26,8 @@ USER = "admin"
 TUNING = {
     "AIRFLOW__CORE__PARALLELISM": str(SLOTS_FOR_BACKFILL + 1 + SLOTS_KEPT_FREE),
     "AIRFLOW__SCHEDULER__SCHEDULER_IDLE_SLEEP_TIME": "0.5",
+    # Five seconds are too few when the first tasks of several DAGs start together.
+    "AIRFLOW__WORKERS__EXECUTION_API_TIMEOUT": "30",
     # So that tasks cut off by a crash are retried within a minute or two.
     "AIRFLOW__SCHEDULER__ORPHANED_TASKS_CHECK_INTERVAL": "15",
     "AIRFLOW__SCHEDULER__TASK_INSTANCE_HEARTBEAT_TIMEOUT": "120",

@@ -54,7 +54,7 @@ def _usable(database: Database, name: str) -> tuple[str, str]:
     with database.transaction() as cursor:
         model = models.find(cursor, storable(name))
     if model:
-        saved.verify(model_files.fetch(database, model))
+        model_files.fetch(database, model)
         return model.name, model.version
     chosen = registry.choose(name, database)
     if chosen.manifest.version == _shipped()[1]:

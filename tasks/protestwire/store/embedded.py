@@ -55,11 +55,14 @@ def running() -> Iterator[str]:
             pass_fds=[users.fileno()],
             start_new_session=True,
         )
-        with watchdog:
+        try:
             with locks.exclusive(server.folder / "control.lock"):
                 fcntl.flock(users, fcntl.LOCK_SH)
                 server.start()
             yield server.url
+        finally:
+            # Popen's own exit does not wait after a Ctrl-C.
+            watchdog.communicate()
 
 
 def exists() -> bool:
