@@ -48,11 +48,6 @@ def model_override() -> str | None:
     return name if name and name != CURRENT_MODEL else None
 
 
-def model_name() -> str:
-    """The model in use while none is promoted."""
-    return model_override() or DEFAULT_MODEL
-
-
 def retraining_spec() -> str | None:
     return os.environ.get("PROTESTWIRE_RETRAIN_SPEC") or None
 

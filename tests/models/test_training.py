@@ -153,3 +153,10 @@ def test_a_context_head_needs_articles(tmp_path):
     rows = [replace(row, article=None) for row in ALONE]
     with pytest.raises(ProtestwireError, match="article_id"):
         train(rows, Recipe.from_spec("tfidf+E"), tmp_path / "model")
+
+
+@pytest.mark.parametrize(("second_kind", "has_kinds"), [(2, False), (3, True)])
+def test_kinds_are_predicted_only_when_two_were_taught(tmp_path, second_kind, has_kinds):
+    kinds = iter(["group_clash"] * second_kind + ["demonstration"] * 5)
+    rows = [replace(row, kind=next(kinds, None)) if row.is_event else row for row in ALONE]
+    assert trained(tmp_path, "vectors+svm", rows).predicts_kind == has_kinds

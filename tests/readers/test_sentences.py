@@ -57,8 +57,31 @@ def test_a_row_without_a_split_follows_its_article(tmp_path):
 
 
 def test_two_files_may_number_their_articles_alike(tmp_path):
-    rows = [{"article_id": id, "sentence": "S.", "label": 0} for id in (1, "https://a.example/1")]
-    labelled = read_labelled_files(
-        [write_lines(tmp_path / name, *rows) for name in ("a.jl", "b.jl")]
-    )
+    def file(name):
+        rows = [{"article_id": id, "sentence": name, "label": 0} for id in (1, "https://a.test/1")]
+        return write_lines(tmp_path / name, *rows)
+
+    labelled = read_labelled_files([file("a.jl"), file("b.jl"), file("a.jl")])
     assert group_by_article(row.article for row in labelled) == [[0], [1, 3], [2]]
+
+
+def test_a_sentence_with_several_labellers_counts_once(tmp_path):
+    lines = (
+        "url,sentence,label,coder,is_final",
+        *("u,Most.,1,a,", "u,Most.,1,b,", "u,Most.,0,c,"),
+        *("u,Final.,0,a,1", "u,Final.,1,b,", "u,Final.,1,c,"),
+        *("u,Tie.,0,a,", "u,Tie.,1,b,"),
+        *("u,Twice.,0,a,", "u,Twice.,0,a,"),
+    )
+    labelled = read_labelled(write_lines(tmp_path / "a.csv", *lines))
+    assert [(row.text, row.is_event) for row in labelled] == [
+        *(("Most.", True), ("Final.", False), ("Tie.", True)),
+        *(("Twice.", False), ("Twice.", False)),
+    ]
+
+
+def test_an_article_is_in_one_split(tmp_path):
+    lines = "url,sentence,label,split", "u,One.,1,train", "u,Two.,0,test", "u,Three.,0,train"
+    assert {row.split for row in read_labelled(write_lines(tmp_path / "a.csv", *lines))} == {
+        "train"
+    }

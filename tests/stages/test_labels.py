@@ -113,7 +113,9 @@ def test_rows_that_a_file_has_lost_go_only_when_asked(database, load):
     load(row(STRIKE), row(MARCH))
     load(row(WEATHER), labeller="other")
     assert (load(row(STRIKE)).absent, len(stored(database))) == (1, 3)
-    load(row(STRIKE), remove_absent=True)
+    with pytest.raises(ProtestwireError, match="needs --origin"):
+        load(row(STRIKE), remove_absent=True)
+    load(row(STRIKE), remove_absent=True, origin="a.jsonl")
     assert [sentence.text for sentence in stored(database)] == [STRIKE, WEATHER]
 
 

@@ -112,6 +112,16 @@ def test_without_a_usable_test_set_a_candidate_waits(database, folders, label, t
     assert states(database) == {"poor": "earlier", "good": "current"}
 
 
+def test_a_better_candidate_that_lacks_a_language_waits(database, folders, label, tmp_path):
+    manifest = trained(tmp_path / "both", shuffled(LEARNING)) / saved.MANIFEST
+    manifest.write_text(manifest.read_text().replace('"en"', '"en", "tr"'))
+    promote(database, str(manifest.parent))
+    register(database, folders["good"], is_candidate=True)
+    label(TEST)
+    assert "articles in tr unclassified" in evaluate_models(database)[0].reason
+    assert states(database) == {"both": "current", "good": "candidate"}
+
+
 def test_a_model_gains_nothing_from_test_sentences_that_it_learnt(database, folders, label):
     promote(database, str(folders["poor"]))
     register(database, folders["good"], is_candidate=True)
@@ -203,6 +213,10 @@ def test_added_changed_and_removed_labels_are_new(database, folders, label, monk
     assert retrain(database).spec == "tfidf+tree"
     assert "no new labels" in retrain(database).reason
     assert "no new labels" in retrain(database, SPEC).reason
+
+    monkeypatch.delenv("PROTESTWIRE_RETRAIN_SPEC")
+    label(labelled("train", 4, first=2000))
+    assert [retrain(database, spec).spec for spec in ("tfidf+tree", None)] == ["tfidf+tree", SPEC]
 
 
 def test_a_retry_neither_trains_again_nor_makes_a_twin(database, label, home):

@@ -53,8 +53,12 @@ def compare(
     recipes = read_grid(grid)
     labelled = labels_to_learn(labels, encoding)
     tests = _tests(labelled, test_files, encoding)
+    labelled = _without_test_sentences(labelled, tests)
     folder = folder or settings.home() / "comparison"
     trials, finished = Trials(folder, labelled, tests), []
+    for name, rows in tests.items():
+        if any(recipe.uses_context for recipe in recipes) and not any(r.article for r in rows):
+            _note(f"Warning: {name} names no articles, so context models see no neighbours there.")
     for number, recipe in enumerate(recipes, start=1):
         _note(f"Model {number} of {len(recipes)}: {recipe.spec}")
         try:
@@ -81,17 +85,22 @@ def _tests(
 
     held_out = [row for row in labelled if row.split == "test"]
     tests: Tests = {"test": held_out} if held_out else {}
-    # Copies of the test split are never learnt from.
-    learnt = {sentence_key(row.text) for row in labelled}
-    learnt -= {sentence_key(row.text) for row in held_out}
     for file in files:
         rows = read_labelled(file, encoding)
         if not rows:
             raise ProtestwireError(f"{file} has no sentences to score.")
-        if seen := sum(sentence_key(row.text) in learnt for row in rows):
-            _note(f"Warning: the labels to learn from repeat {count(seen, 'sentence')} of {file}.")
         tests[str(file) if file.stem in tests else file.stem] = rows
     return tests
+
+
+def _without_test_sentences(
+    labelled: Sequence[LabelledSentence], tests: Tests
+) -> list[LabelledSentence]:
+    scored = {sentence_key(row.text) for rows in tests.values() for row in rows}
+    kept = [row for row in labelled if row.split == "test" or sentence_key(row.text) not in scored]
+    if repeats := len(labelled) - len(kept):
+        _note(f"Left out of training: {count(repeats, 'sentence')} that a test set has too.")
+    return kept
 
 
 def _note(line: str) -> None:

@@ -3,7 +3,6 @@
 import json
 from collections.abc import Sequence
 from contextlib import nullcontext
-from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -138,16 +137,13 @@ def _refuse_to_replace_labels(outputs: Sequence[Path], encoding: str | None) -> 
 def _from_files(
     paths: Sequence[Path], split: str | None, encoding: str | None
 ) -> list[LabelledSentence]:
-    from protestwire.readers.sentences import read_labelled, read_labelled_files
+    from protestwire.readers.sentences import read_labelled_files
 
     for index, path in enumerate(paths):
         if any(is_same_file(path, earlier) for earlier in paths[:index]):
             raise ProtestwireError(f"{path} is given twice, so it would count twice.")
-    rows = read_labelled_files(paths, encoding)
-    if len(paths) > 1:
-        # ProtestNews has a file for each country, and no column that says so.
-        files = [str(path) for path in paths for _ in read_labelled(path, encoding)]
-        rows = [replace(row, source=row.source or at) for row, at in zip(rows, files, strict=True)]
+    # ProtestNews has a file for each country, and no column that says so.
+    rows = read_labelled_files(paths, encoding, file_is_source=len(paths) > 1)
     labelled = [row for row in rows if split in (None, row.split)]
     if not labelled:
         names, verb = ", ".join(map(str, paths)), "have" if len(paths) > 1 else "has"

@@ -36,7 +36,7 @@ def labels() -> None:
     "--replace",
     "remove_absent",
     is_flag=True,
-    help="Remove this origin's and labeller's labels that the files no longer have.",
+    help="Remove the labels of this --origin and labeller that the files no longer have.",
 )
 @options.encoding
 def import_command(files: tuple[Path, ...], **given: Any) -> None:
@@ -76,7 +76,9 @@ def _explain(result: "Imported", has_removed: bool) -> None:
     if result.absent:
         absent = f"{count(result.absent, 'label')} of this origin and labeller that the files lack"
         say(
-            f"\nRemoved: {absent}." if has_removed else f"\nKept: {absent}. --replace removes them."
+            f"\nRemoved: {absent}."
+            if has_removed
+            else f"\nKept: {absent}. --replace with --origin removes them."
         )
 
 

@@ -41,7 +41,7 @@ class Features:
 
     def matrix(self, sentences: Sequence[str]) -> Any:
         """A row for each sentence, for scikit-learn."""
-        if self.recipe.family == "tfidf":
+        if not self.encoder.is_worth_caching:
             return self.encoder.sentence_vectors(sentences)
         rows = np.zeros((len(sentences), self.encoder.token_shape[-1]), np.float32)
         by_sentence = (windows for chunk in self.in_chunks(sentences) for windows in chunk)

@@ -5,7 +5,7 @@ import random
 import tempfile
 from collections import Counter
 from collections.abc import Callable, Sequence
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, replace
 from pathlib import Path
 
 from protestwire.errors import ProtestwireError
@@ -24,6 +24,7 @@ log = logging.getLogger(__name__)
 THRESHOLD = 0.5
 # Fewer sentences than this in a language are quotations or misreadings.
 LANGUAGE_SHARE = 0.02
+FEWEST_OF_A_KIND = 3
 
 OnStep = Callable[[int, int], None]
 
@@ -42,8 +43,15 @@ def train(
     `start_from` is a saved model to continue. `cache` keeps a frozen encoder's output for others.
     """
     labelled = _without_leaks(labelled)
+    if recipe.encoder and Path(recipe.encoder).exists() and not start_from:
+        # A retraining looks for it from another working folder.
+        recipe = replace(recipe, encoder=str(Path(recipe.encoder).resolve()))
     examples = _usable_split(labelled, "train", recipe)
-    keeper = _Keeper(folder, recipe, examples, _usable_split(labelled, "validation", recipe))
+    validation = _usable_split(labelled, "validation", recipe)
+    data_checksum = fingerprint(examples + validation)
+    if not _teaches_kinds(examples):
+        examples = [replace(example, kind=None) for example in examples]
+    keeper = _Keeper(folder, recipe, examples, validation, data_checksum)
     if start_from:
         manifest, packed, head = saved.read(start_from)
         _require_same_network(manifest, recipe)
@@ -70,6 +78,7 @@ class _Keeper:
     recipe: Recipe
     examples: list[LabelledSentence]
     validation: list[LabelledSentence]
+    data_checksum: str
 
     def __post_init__(self) -> None:
         self._best = -1.0
@@ -104,7 +113,7 @@ class _Keeper:
                 "recipe": asdict(self.recipe),
                 "sentences": len(self.examples),
                 "languages": self._languages,
-                "data_checksum": fingerprint(self.examples + self.validation),
+                "data_checksum": self.data_checksum,
                 "continued_from": self._continued_from,
                 "epoch_kept": epoch,
                 "validation": scores,
@@ -158,8 +167,11 @@ def _require_same_network(manifest: saved.Manifest, recipe: Recipe) -> None:
     earlier = Recipe.of_model(manifest.training)
     if not earlier.can_continue:
         raise ProtestwireError(f"{manifest.name} ({earlier.spec}) can only be trained anew.")
-    fixed = ("family", "encoder", "pooling", "head")
-    if any(getattr(earlier, field) != getattr(recipe, field) for field in fixed):
+    networks = {
+        (one.family, Path(one.encoder).resolve(), one.pooling, one.head)
+        for one in (earlier, recipe)
+    }
+    if len(networks) > 1:
         raise ProtestwireError(f"{manifest.name} is {earlier.spec}, so it can't be {recipe.spec}.")
 
 
@@ -204,6 +216,15 @@ def _sample(
         chosen.append(article)
         sentences -= len(article)
     return chosen
+
+
+def _teaches_kinds(examples: Sequence[LabelledSentence]) -> bool:
+    """With one kind to learn from, a model would call every event by it."""
+    counts = Counter(example.kind for example in examples if example.kind)
+    is_enough = sum(count >= FEWEST_OF_A_KIND for count in counts.values()) >= 2
+    if counts and not is_enough:
+        log.warning("Kinds are not learnt: two need %d labels each.", FEWEST_OF_A_KIND)
+    return is_enough
 
 
 def _languages(examples: Sequence[LabelledSentence]) -> list[str]:

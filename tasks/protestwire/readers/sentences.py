@@ -1,8 +1,9 @@
 """Files of sentences, to classify or to learn from. One bad row stops the whole file."""
 
+import logging
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Hashable, Iterator, Sequence
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from protestwire.errors import ProtestwireError
@@ -13,6 +14,8 @@ from protestwire.readers.columns import Fields
 from protestwire.readers.formats import read_rows
 from protestwire.readers.label_rows import COLUMNS, LabelRow, is_counter, label_row, place_of
 from protestwire.text.cleaning import storable
+
+log = logging.getLogger(__name__)
 
 
 @dataclass(frozen=True)
@@ -39,18 +42,44 @@ def read_labelled(path: Path, encoding: str | None = None) -> list[LabelledSente
 
 
 def read_labelled_files(
-    paths: Sequence[Path], encoding: str | None = None
+    paths: Sequence[Path], encoding: str | None = None, *, file_is_source: bool = False
 ) -> list[LabelledSentence]:
-    """The rows of all the files. An id such as 7 names another article in each of them."""
-    rows = [
-        ((row.article, number if is_counter(row.article or "") else 0, row.exported_article), row)
-        for number, path in enumerate(paths)
-        for row in read_label_rows(path, encoding)
-        if not row.is_withheld
-    ]
-    articles: dict[object, str] = {}
+    """Each sentence once, however many labelled it. An id such as 7 is each file's own."""
+    opinions: dict[Hashable, list[LabelRow]] = defaultdict(list)
+    article_keys: dict[Hashable, Hashable] = {}
+    for number, path in enumerate({path.resolve(): path for path in paths}.values()):
+        repeats: Counter[Hashable] = Counter()
+        for row in read_label_rows(path, encoding):
+            if row.is_withheld:
+                continue
+            key = row.article, number if is_counter(row.article or "") else 0, row.exported_article
+            # What one labeller has twice in a file stands twice in the news.
+            place = key, row.position, row.text, None if row.article else row.split
+            repeats[place, row.labeller, row.origin] += 1
+            sentence = place, repeats[place, row.labeller, row.origin]
+            source = row.source or (str(path) if file_is_source else None)
+            opinions[sentence].append(replace(row, source=source))
+            article_keys[sentence] = key
+    return _placed([(article_keys[key], _settled(rows)) for key, rows in opinions.items()])
+
+
+def _settled(rows: list[LabelRow]) -> LabelRow:
+    """As in the database: a final label, else the majority, else the latest."""
+    in_time = sorted(rows, key=lambda row: row.labelled_at.timestamp() if row.labelled_at else 0)
+    voters = {row.labeller: row for row in in_time}
+    latest = [row for row in in_time if voters[row.labeller] is row]
+    votes = Counter(row.is_event for row in latest)
+    decided = max(
+        reversed(latest), key=lambda row: (row.is_final, row.is_final or votes[row.is_event])
+    )
+    kinds = [row.kind for row in (*latest, decided) if row.kind and decided.is_event]
+    return replace(decided, kind=kinds[-1] if kinds else None)
+
+
+def _placed(rows: list[tuple[Hashable, LabelRow]]) -> list[LabelledSentence]:
+    articles: dict[Hashable, str] = {}
     namesakes: Counter[str] = Counter()
-    asked: dict[object, Counter[str]] = defaultdict(Counter)
+    asked: dict[Hashable, Counter[str]] = defaultdict(Counter)
     for key, row in rows:
         if row.article and key not in articles:
             namesakes[row.article] += 1
@@ -58,12 +87,19 @@ def read_labelled_files(
             articles[key] = row.article if nth == 1 else f"{row.article} #{nth}"
         if row.article and row.split:
             asked[key][row.split] += 1
+    if divided := [articles[key] for key, splits in asked.items() if len(splits) > 1]:
+        log.warning(
+            "Articles with rows in several splits: %d, such as %s. Each goes whole to the split "
+            "that most of its rows name.",
+            len(divided),
+            divided[0],
+        )
     return [
         LabelledSentence(
             row.text,
             row.is_event,
             row.kind,
-            row.split or most_asked(asked[key]) or split_of_article(row.article or row.text),
+            most_asked(asked[key]) or row.split or split_of_article(row.article or row.text),
             articles.get(key),
             row.position,
             row.source,

@@ -25,6 +25,7 @@ from protestwire.store.models import Model
 log = logging.getLogger(__name__)
 
 DECIDER = "evaluate_models"
+MOST_KIND_ACCURACY_LOST = 0.05
 UNDECIDED = ("candidate", "new")
 NO_TEST_SET = "There is no test set. Add one with `protestwire labels import --split test`."
 STALE = "The current model changed during the comparison, so the next evaluation repeats it."
@@ -112,11 +113,13 @@ def _compare(test: _TestSet, candidate: Located, current: Located) -> Evaluation
         f"{current.name}, on {len(rows):,} sentences of {gain.articles:,} articles. The 95% "
         f"interval of the difference is {gain.low:+.3f} to {gain.high:+.3f}."
     )
-    if gain.low > 0 and current.manifest.predicts_kind and not candidate.manifest.predicts_kind:
-        reason += f" Unlike {current.name}, it gives no kind of event."
+    outcome = "better" if gain.low > 0 else "rejected"
+    if outcome == "better" and (loss := _loss(candidate, current, new_scores, old_scores)):
+        outcome = "waiting"
+        reason += f" But {loss}. Promote it yourself if that is acceptable."
     return replace(
         result,
-        outcome="better" if gain.low > 0 else "rejected",
+        outcome=outcome,
         reason=reason,
         candidate_scores=new_scores,
         current_scores=old_scores,
@@ -124,6 +127,21 @@ def _compare(test: _TestSet, candidate: Located, current: Located) -> Evaluation
         difference_low=gain.low,
         difference_high=gain.high,
     )
+
+
+def _loss(
+    candidate: Located, current: Located, new_scores: dict[str, float], old_scores: dict[str, float]
+) -> str | None:
+    """What the tables would lose with the candidate, unseen by macro F1."""
+    new, old = candidate.manifest, current.manifest
+    if old.predicts_kind and not new.predicts_kind:
+        return "it gives no kind of event"
+    if new.languages and (lost := set(old.languages or ()) - set(new.languages)):
+        return f"it would leave articles in {', '.join(sorted(lost))} unclassified"
+    after, before = (scores.get("kind_accuracy", 0.0) for scores in (new_scores, old_scores))
+    if after < before - MOST_KIND_ACCURACY_LOST:
+        return f"its kind accuracy is {after:.2f} against {before:.2f}"
+    return None
 
 
 def _score_current(database: Database, test: _TestSet, say: Say) -> Evaluation | None:

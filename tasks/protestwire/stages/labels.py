@@ -60,6 +60,12 @@ def import_labels(
     origin, labeller, source, country = (
         clean_line(option or "") or None for option in (origin, labeller, source, country)
     )
+    read = [read_label_rows(path, encoding) for path in paths]
+    if remove_absent and not origin and not all(row.origin for rows in read for row in rows):
+        raise ProtestwireError(
+            "--replace needs --origin, since another file may have had this one's name. "
+            "`labels list` shows the origins."
+        )
     files = [
         [
             replace(
@@ -70,9 +76,9 @@ def import_labels(
                 source=row.source or source,
                 country=row.country or country,
             )
-            for row in read_label_rows(path, encoding)
+            for row in rows
         ]
-        for path in paths
+        for path, rows in zip(paths, read, strict=True)
     ]
     for path, rows in zip(paths, files, strict=True):
         _check(path, rows)

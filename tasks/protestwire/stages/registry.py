@@ -58,13 +58,11 @@ def choose(name: str | None, database: Database | None = None) -> Located:
 
 
 def incumbent(database: Database) -> Located:
-    """What a candidate must beat: the promoted model, or without one the model in use."""
+    """What a candidate must beat: the promoted model, else the shipped one."""
     with database.transaction() as cursor:
         promotion = promoted(cursor)
-    if promotion is None:
-        return _named(database, settings.model_name())
-    if promotion.name == settings.DEFAULT_MODEL:
-        return Located(promotion.name, SHIPPED)
+    if promotion is None or promotion.name == settings.DEFAULT_MODEL:
+        return Located(settings.DEFAULT_MODEL, SHIPPED)
     return Located(promotion.name, locate_version(database, promotion.name, promotion.version))
 
 

@@ -4,7 +4,7 @@ import hashlib
 import logging
 import shutil
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import count
 from pathlib import Path
 
@@ -44,21 +44,23 @@ def plan(database: Database, spec: str | None = None) -> Plan | Skipped:
     asked = Recipe.from_spec(spec) if spec else None
     with database.transaction() as cursor:
         labelled = labels.labelled(cursor, ("train", "validation"))
-        latest = retrainings.latest(cursor, asked.spec if asked else None)
     if obstacle := _obstacle(labelled):
         return Skipped(f"{obstacle} Add labels with `protestwire labels import`.")
     labels_now = fingerprint(labelled)
+    current = registry.incumbent(database)
+    manifest = current.manifest
+    with database.transaction() as cursor:
+        latest = retrainings.latest(cursor, asked.spec if asked else manifest.spec)
+        foundation = registry.foundation_of(cursor, manifest)
     if latest and latest[1] == labels_now:
         return Skipped(f"There are no new labels since {latest[0]} was trained.")
 
-    current = registry.incumbent(database)
-    manifest = current.manifest
     is_same_spec = asked is None or asked.spec == manifest.spec
     if is_same_spec and manifest.training.get("data_checksum") == labels_now:
         return Skipped(f"There are no new labels since {manifest.version} was trained.")
     recipe = asked if asked and not is_same_spec else Recipe.of_model(manifest.training)
-    with database.transaction() as cursor:
-        foundation = registry.foundation_of(cursor, manifest)
+    # A sample that suited an experiment would leave new labels out.
+    recipe = replace(recipe, max_sentences=None)
     size = sum(row.split == "train" for row in labelled)
     what = f"Training {recipe.spec} on {size:,} labels"
     if is_same_spec and recipe.can_continue and not is_enough_to_start(size, foundation):

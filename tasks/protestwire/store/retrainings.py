@@ -36,10 +36,10 @@ def next_number(cursor: Cursor) -> int:
     return int(one_row(cursor)[0])
 
 
-def latest(cursor: Cursor, spec: str | None) -> tuple[str, str] | None:
-    """Version and labels' fingerprint of the last with that spec, or with any for None."""
+def latest(cursor: Cursor, spec: str) -> tuple[str, str] | None:
+    """Version and labels' fingerprint of the last with that spec."""
     cursor.execute(
-        """SELECT version, labels_fingerprint FROM model_retrainings WHERE spec = coalesce(%s, spec)
+        """SELECT version, labels_fingerprint FROM model_retrainings WHERE spec = %s
            ORDER BY retraining_id DESC LIMIT 1""",
         [spec],
     )
