@@ -3,7 +3,7 @@ BIN := .venv/bin
 READY := .venv/.ready
 UV := uv==0.13.15
 
-.PHONY: run up cluster test lint install requirements
+.PHONY: run up cluster test lint install requirements bench model
 
 # NEWS reaches the shell as a variable, so spaces and quotes in a path are safe.
 export NEWS
@@ -26,6 +26,21 @@ lint: $(READY)
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
+
+# The peers have an environment of their own. DEVICE=gpu compares on a GPU.
+DATA ?= $(PROTESTWIRE_TEST_DATA)
+export DATA
+bench: $(READY) .bench/.ready
+	$(BIN)/python benchmarks/speed.py "$${DATA:?set DATA to the folder that holds eval/}" \
+		.bench/bin/python --device $(or $(DEVICE),cpu)
+
+.bench/.ready: benchmarks/requirements.txt
+	$(PYTHON) -m venv .bench
+	.bench/bin/python -m pip install --quiet --disable-pip-version-check -r $<
+	@touch $@
+
+model: $(READY)
+	PATH="$(CURDIR)/$(BIN):$$PATH" bash examples/train-shipped-model.sh "$${DATA:?set DATA to the folder that holds train/}"
 
 install: $(READY)
 

@@ -8,6 +8,7 @@ x-environment: &environment
   PROTESTWIRE_MODEL: ${PROTESTWIRE_MODEL:-}
   PROTESTWIRE_SCHEDULE: ${PROTESTWIRE_SCHEDULE:-}
   PROTESTWIRE_RETRAIN_SCHEDULE: ${PROTESTWIRE_RETRAIN_SCHEDULE:-}
+  PROTESTWIRE_SCREEN: ${PROTESTWIRE_SCREEN:-}
   PROTESTWIRE_RETRAIN_SPEC: ${PROTESTWIRE_RETRAIN_SPEC:-}
   PROTESTWIRE_EVALUATE_SCHEDULE: ${PROTESTWIRE_EVALUATE_SCHEDULE:-}
   no_proxy: api-server,127.0.0.1,${no_proxy:-localhost}
@@ -89,7 +90,7 @@ x-worker: &worker
 x-gpu-queue: &gpu-queue
   <<: *worker
   command: airflow celery worker --queues gpu --concurrency 2 --celery-hostname gpu@%h --skip-serve-logs
-  environment:
+  environment: &gpu-queue-environment
     <<: *environment
     WORKER_NAME: gpu
     TF_FORCE_GPU_ALLOW_GROWTH: "true"
@@ -185,6 +186,9 @@ services:
     build:
       context: .
       args: {<<: *build-arguments, EXTRA: gpu}
+    environment:
+      <<: *gpu-queue-environment
+      PROTESTWIRE_DEVICE: gpu
     deploy:
       resources:
         reservations:

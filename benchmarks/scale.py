@@ -25,9 +25,10 @@ STEPS = """SELECT sum(records), extract(epoch FROM planned_at - started_at),
 # Each copy is another source's, so that counts by source and day grow too.
 COPY = """
 INSERT INTO articles (article_id, url, title, source, published_on, language, text,
-                      is_event_article, classified_by, file, record, text_hash, version_rank)
+                      is_event_article, event_score, classified_by, file, record, text_hash,
+                      version_rank)
 SELECT md5(article_id || %(copy)s), url, title, 'copy ' || %(copy)s, published_on, language, text,
-       is_event_article, classified_by, 'copy', record, text_hash, version_rank
+       is_event_article, event_score, classified_by, 'copy', record, text_hash, version_rank
 FROM articles WHERE file <> 'copy';
 INSERT INTO sentences SELECT md5(article_id || %(copy)s), position, start_offset, end_offset, text
 FROM sentences WHERE length(article_id) < 32;

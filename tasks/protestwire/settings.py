@@ -48,6 +48,14 @@ def model_override() -> str | None:
     return name if name and name != CURRENT_MODEL else None
 
 
+def device() -> str:
+    return _choice("PROTESTWIRE_DEVICE", "auto", "cpu", "gpu")
+
+
+def uses_screen() -> bool:
+    return _choice("PROTESTWIRE_SCREEN", "on", "off") == "on"
+
+
 def retraining_spec() -> str | None:
     return os.environ.get("PROTESTWIRE_RETRAIN_SPEC") or None
 
@@ -60,6 +68,13 @@ def shipped(folder: str) -> Path:
 
 def sample_news() -> Path:
     return shipped("examples") / "fictional-news.jsonl"
+
+
+def _choice(variable: str, default: str, *others: str) -> str:
+    value = os.environ.get(variable, "").strip().lower() or default
+    if value not in (default, *others):
+        raise ProtestwireError(f"Set {variable} to {', '.join(others)} or {default}, not {value}.")
+    return value
 
 
 def _folder(variable: str) -> Path | None:

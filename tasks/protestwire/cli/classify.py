@@ -14,6 +14,7 @@ SENTENCES_AT_ONCE = 10_000
 @click.command()
 @click.argument("file", type=options.FILE)
 @options.model
+@options.screen
 @options.encoding
 def classify(file: Path, model_name: str | None, encoding: str | None) -> None:
     """Classify the `sentence` column of FILE. Prints JSON Lines, in the same order."""
@@ -24,6 +25,8 @@ def classify(file: Path, model_name: str | None, encoding: str | None) -> None:
     folder = locate_model(model_name)
     rows = read_sentences(file, encoding)
     classifier = Classifier.load(folder)
+
+    click.echo(f"Classifying with {classifier.version} on the {classifier.device}", err=True)
 
     # An article's rows need not be next to each other, so a context model gets them all at once.
     step = max(len(rows), 1) if classifier.uses_context else SENTENCES_AT_ONCE

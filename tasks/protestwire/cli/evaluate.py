@@ -26,6 +26,7 @@ STANDARD_OUTPUT = Path("-")
 @click.command()
 @click.argument("labels", type=options.FILE, nargs=-1)
 @options.model
+@options.screen
 @click.option("--split", type=click.Choice(SPLITS), help="Score this split alone.")
 @click.option(
     "--by",

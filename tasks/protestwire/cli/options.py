@@ -1,6 +1,7 @@
 """Options that several commands share."""
 
 import io
+import os
 from collections.abc import Callable
 from datetime import date
 from pathlib import Path
@@ -32,6 +33,20 @@ model = click.option(
     metavar="NAME",
     help="A model's name or folder.  "
     "[default: PROTESTWIRE_MODEL, else the promoted one, else the shipped one]",
+)
+
+
+def _turn_screen_off(context: click.Context, option: click.Parameter, is_given: bool) -> None:
+    if is_given:
+        os.environ["PROTESTWIRE_SCREEN"] = "off"
+
+
+screen = click.option(
+    "--no-screen",
+    is_flag=True,
+    expose_value=False,
+    callback=_turn_screen_off,
+    help="Give every sentence to the network. Several times slower.",
 )
 
 

@@ -18,6 +18,7 @@ if TYPE_CHECKING:
 @click.argument("paths", metavar="PATH...", nargs=-1, required=True)
 @options.reading
 @options.model
+@options.screen
 def run(paths: tuple[str, ...], model_name: str | None, **reading: Any) -> None:
     """Read, split, classify and load files, folders and fsspec URLs, without Airflow.
 
@@ -32,6 +33,7 @@ def run(paths: tuple[str, ...], model_name: str | None, **reading: Any) -> None:
 @click.argument("paths", metavar="[PATH]...", nargs=-1)
 @options.reading
 @options.model
+@options.screen
 def retry(paths: tuple[str, ...], model_name: str | None, **reading: Any) -> None:
     """Try rejected records, files and articles again, after a fix.
 
@@ -49,6 +51,7 @@ def retry(paths: tuple[str, ...], model_name: str | None, **reading: Any) -> Non
 @click.command()
 @options.days
 @options.model
+@options.screen
 def reclassify(first: date | None, last: date | None, model_name: str | None) -> None:
     """Switch stored articles to a model, without Airflow and without reading any file."""
     from protestwire.stages.pipeline import backfill_job

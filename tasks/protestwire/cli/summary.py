@@ -2,7 +2,7 @@
 
 from protestwire.cli.output import count, print_table, program, say
 from protestwire.errors import ProtestwireError
-from protestwire.store import progress, reports
+from protestwire.store import progress, reports, threshold
 from protestwire.store.database import Cursor
 from protestwire.store.runs import Run, Summary
 
@@ -56,6 +56,8 @@ def print_totals(cursor: Cursor) -> reports.Totals:
     )
     if kinds := reports.kinds(cursor):
         say("          " + ", ".join(f"{number:,} {kind}" for kind, number in kinds))
+    if others := totals.passing_mentions:
+        say(f"          and {others:,} more in other articles; see all_event_sentences")
     if totals.unread_dates:
         say(
             f"Warning:  the date of {count(totals.unread_dates, 'article')} is not a whole, "
@@ -90,6 +92,15 @@ def print_unfinished(cursor: Cursor) -> None:
     if len(models := reports.models(cursor)) > 1:
         listed = ", ".join(f"{number:,} by {model}" for model, number in models)
         say(f"Models:   {listed}; `reclassify` switches all articles to one")
+    print_unscored(cursor)
+
+
+def print_unscored(cursor: Cursor) -> None:
+    if older := threshold.unscored(cursor):
+        say(
+            f"Unscored: {count(older, 'article')}, in which any event sentence counts, whatever "
+            "the threshold; `reclassify` scores them"
+        )
 
 
 def print_coverage(cursor: Cursor, totals: reports.Totals) -> None:

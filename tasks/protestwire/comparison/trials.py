@@ -47,7 +47,7 @@ class Trials:
             # A model is saved after each better epoch, so its being there does not prove it done.
             if not (finished.exists() and model.exists()):
                 finished.unlink(missing_ok=True)
-                training.train(self._labelled, recipe, model, on_step, cache=cache)
+                training.train(self._labelled, recipe, model, on_step, cache=cache, is_plain=True)
                 finished.touch()
             manifest = read_manifest(model)
             files = {

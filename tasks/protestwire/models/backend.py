@@ -8,6 +8,7 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
+from protestwire import settings
 from protestwire.models.quantise import Weights
 
 os.environ.setdefault("KERAS_BACKEND", "tensorflow")
@@ -16,6 +17,8 @@ os.environ.setdefault("TF_CPP_MIN_LOG_LEVEL", "3")
 os.environ.setdefault("TF_ENABLE_ONEDNN_OPTS", "1")
 # Take GPU memory as needed: the card may be shared.
 os.environ.setdefault("TF_FORCE_GPU_ALLOW_GROWTH", "true")
+if settings.device() == "cpu":
+    os.environ["CUDA_VISIBLE_DEVICES"] = "-1"
 
 
 @contextmanager

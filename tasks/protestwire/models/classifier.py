@@ -1,16 +1,17 @@
 """Inference: sentences in, predictions out, in the same order."""
 
 from collections.abc import Hashable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from pathlib import Path
-from typing import Any, Protocol
+from typing import TYPE_CHECKING, Any, Literal, Protocol
 
 import numpy as np
 from numpy.typing import NDArray
 
-from protestwire.models import classical, saved
+from protestwire import settings
+from protestwire.models import device, saved
 from protestwire.models.encoders.base import Parts
-from protestwire.models.features import Features
+from protestwire.models.fast import scorer as fast
 from protestwire.models.labels import (
     KINDS,
     Placed,
@@ -19,8 +20,13 @@ from protestwire.models.labels import (
     in_reading_order,
 )
 from protestwire.models.recipe import Recipe
+from protestwire.models.serving import Serving
+
+if TYPE_CHECKING:
+    from protestwire.models.features import Features
 
 Scores = tuple[NDArray[Any], NDArray[Any]]
+Engine = Literal["fastest", "keras", "as on a GPU"]
 
 
 class Scorer(Protocol):
@@ -33,7 +39,9 @@ class Scorer(Protocol):
 class ClassicalScorer:
     device = "CPU"
 
-    def __init__(self, features: Features, head: Parts) -> None:
+    def __init__(self, features: "Features", head: Parts) -> None:
+        from protestwire.models import classical
+
         self.features = features
         self._predict = classical.restore(head)
 
@@ -49,16 +57,34 @@ class Classifier:
     predicts_kind: bool
     version: str = "unsaved"
     uses_context: bool = False
+    serving: Serving = field(default_factory=Serving)
 
     @classmethod
-    def load(cls, folder: Path, cache: Path | None = None) -> "Classifier":
-        """With `cache`, a frozen encoder's output is kept there for other models that share it."""
+    def load(
+        cls,
+        folder: Path,
+        cache: Path | None = None,
+        *,
+        screen: bool | None = None,
+        engine: Engine = "fastest",
+    ) -> "Classifier":
+        """With `cache`, a frozen encoder's output is kept there for other models that share it.
+
+        `screen` overrides PROTESTWIRE_SCREEN. The engine `keras` is the network as trained.
+        """
         manifest, encoder, head = saved.read(folder)
         recipe = Recipe.of_model(manifest.training)
-        features = Features.unpack(encoder, recipe, cache)
-        scorer = ClassicalScorer(features, head) if recipe.is_classical else _neural(features, head)
+        serving = Serving.of(head)
+        if not (settings.uses_screen() if screen is None else screen):
+            serving = replace(serving, screen=None)
+        on_gpu = not recipe.is_classical and (engine == "as on a GPU" or device.uses_gpu())
+        scorer: Scorer
+        if engine != "keras" and fast.is_possible(recipe) and (on_gpu or serving.has_graph):
+            scorer = fast.FastScorer(encoder, head, recipe, as_on_gpu=on_gpu)
+        else:
+            scorer = _as_trained(encoder, head, recipe, cache)
         decides = manifest.threshold, manifest.predicts_kind
-        return cls(scorer, *decides, manifest.version, recipe.uses_context)
+        return cls(scorer, *decides, manifest.version, recipe.uses_context, serving)
 
     @property
     def device(self) -> str:
@@ -73,22 +99,47 @@ class Classifier:
     def predict_labelled(self, labelled: Sequence[Placed]) -> list[Prediction]:
         return self._predict([row.text for row in labelled], in_reading_order(labelled))
 
+    def _judge(self, sentences: Sequence[str], articles: list[list[int]]) -> list[Prediction]:
+        probabilities, kinds = self.scorer(sentences, articles)
+        if self.serving.calibration:
+            probabilities = self.serving.calibration(probabilities)
+        return predictions_of((probabilities, kinds), self.threshold, self.predicts_kind)
+
     def _predict(self, sentences: Sequence[str], articles: list[list[int]]) -> list[Prediction]:
         if not sentences:
             return []
-        return [
-            self._decide(float(probability), KINDS[kind])
-            for probability, kind in zip(*self.scorer(sentences, articles), strict=True)
+        if not (screen := self.serving.screen):
+            return self._judge(sentences, articles)
+        chances = screen(sentences)
+        predictions = [
+            Prediction(False, round(float(p), 4), None, is_screened_out=True) for p in chances
         ]
+        # Only models that read each sentence alone have a screen.
+        if passed := np.flatnonzero(chances >= screen.cut).tolist():
+            alone = [[index] for index in range(len(passed))]
+            answers = self._judge([sentences[index] for index in passed], alone)
+            for index, answer in zip(passed, answers, strict=True):
+                predictions[index] = answer
+        return predictions
 
-    def _decide(self, probability: float, kind: str) -> Prediction:
-        probability = round(probability, 4)
-        is_event = probability >= self.threshold
-        return Prediction(is_event, probability, kind if is_event and self.predicts_kind else None)
+
+def predictions_of(scores: Scores, threshold: float, predicts_kind: bool) -> list[Prediction]:
+    predictions = []
+    for exact, kind in zip(*scores, strict=True):
+        probability = round(float(exact), 4)
+        is_event = probability >= threshold
+        has_kind = is_event and predicts_kind
+        predictions.append(Prediction(is_event, probability, KINDS[kind] if has_kind else None))
+    return predictions
 
 
-def _neural(features: Features, head: Parts) -> Scorer:
+def _as_trained(encoder: Parts, head: Parts, recipe: Recipe, cache: Path | None) -> Scorer:
     # Imported here: TensorFlow takes seconds, and a process that has used it can't fork.
+    from protestwire.models.features import Features
+
+    features = Features.unpack(encoder, recipe, cache)
+    if recipe.is_classical:
+        return ClassicalScorer(features, head)
     from protestwire.models.backend import set_weights
     from protestwire.models.neural import NeuralScorer
 

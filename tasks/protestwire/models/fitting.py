@@ -132,7 +132,7 @@ def _targets(batch: Inputs, examples: Sequence[LabelledSentence]) -> tuple[Input
     """Targets, and weights that count only judged sentences, and only known kinds."""
     rows, order = [examples[index] for index in batch["sentences"]], batch["order"]
     targets = {
-        "event": np.array([[row.is_event] for row in rows], np.float32)[order],
+        "event": np.array([[row.target] for row in rows], np.float32)[order],
         "kind": np.array([KINDS.index(row.kind or KINDS[0]) for row in rows])[order],
     }
     # Keras averages over all steps; scaling makes that the average over the judged ones.

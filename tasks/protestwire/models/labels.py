@@ -33,6 +33,12 @@ class LabelledSentence:
     position: int | None = None
     source: str | None = None
     country: str | None = None
+    # A teacher's probability, which a student learns in place of `is_event`.
+    soft_label: float | None = None
+
+    @property
+    def target(self) -> float:
+        return float(self.is_event) if self.soft_label is None else self.soft_label
 
 
 @dataclass(frozen=True)
@@ -40,6 +46,8 @@ class Prediction:
     is_event: bool
     probability: float
     kind: str | None
+    # Then `probability` is the screen's, and the network never saw the sentence.
+    is_screened_out: bool = False
 
 
 def split_of_article(article: str) -> str:

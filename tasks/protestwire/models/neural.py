@@ -11,7 +11,7 @@ from protestwire.models.backend import BATCH_TOKENS, DEVICE
 from protestwire.models.features import Features
 from protestwire.models.labels import KINDS
 from protestwire.models.network import Network
-from protestwire.models.padding import batches_by_length
+from protestwire.models.padding import batches_by_length, best_windows
 from protestwire.models.sequences import Passage, passages, stack
 
 STEPS_AT_ONCE = 512
@@ -38,10 +38,7 @@ class NeuralScorer:
         else:
             vectors = np.concatenate(by_sentence)
             events, kinds = self._judge(vectors, passages([range(len(vectors))], "sentence"))
-            # A sentence longer than the model's window takes its highest-scoring window.
-            ends = np.cumsum([len(windows) for windows in by_sentence])
-            windows = np.split(np.arange(len(vectors)), ends[:-1])
-            chosen = np.array([indexes[events[indexes].argmax()] for indexes in windows])
+            chosen = best_windows(events, by_sentence)
         return np.where(is_blank, 0.0, events[chosen]), kinds[chosen].argmax(axis=1)
 
     def _read(self, sentences: Sequence[str]) -> tuple[list[Array], list[bool]]:

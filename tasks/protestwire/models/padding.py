@@ -45,6 +45,15 @@ def batches_by_length(windows: Sequence[Window], tokens: int) -> Iterator[list[i
             yield indexes[start : start + size]
 
 
+def best_windows(events: NDArray[Any], by_sentence: Sequence[Sized]) -> NDArray[Any]:
+    """A sentence longer than the model's window takes its highest-scoring window."""
+    counts = np.array([len(windows) for windows in by_sentence])
+    chosen = np.cumsum(counts) - counts
+    for sentence in np.flatnonzero(counts > 1):
+        chosen[sentence] += events[chosen[sentence] :][: counts[sentence]].argmax()
+    return np.asarray(chosen)
+
+
 def regroup(flat: Sequence[Any], like: Sequence[Sized]) -> list[list[Any]]:
     items = iter(flat)
     return [list(islice(items, len(group))) for group in like]

@@ -1,4 +1,4 @@
-"""Weights stored as 8-bit integers, a quarter of the size. They are computed with as floats."""
+"""Weights stored as 8-bit integers, a quarter of the size."""
 
 from typing import Any
 
@@ -29,7 +29,9 @@ def quantise(weights: Weights) -> Weights:
 
 def dequantise(stored: Weights) -> Weights:
     return {
-        name: array.astype(np.float32) * stored.get(name + SCALE_SUFFIX, np.float32(1))
-        for name, array in stored.items()
-        if not name.endswith(SCALE_SUFFIX)
+        name: dequantise_one(stored, name) for name in stored if not name.endswith(SCALE_SUFFIX)
     }
+
+
+def dequantise_one(stored: Weights, name: str) -> NDArray[np.float32]:
+    return stored[name].astype(np.float32) * stored.get(name + SCALE_SUFFIX, np.float32(1))

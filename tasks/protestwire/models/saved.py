@@ -100,6 +100,15 @@ def write(folder: Path, encoder: Parts, head: Parts, seen: set[int], **fields: A
     _write_files(folder, Manifest(checksum="", **described, **fields), files)
 
 
+def amend(folder: Path, head: Parts, results: dict[str, Any]) -> None:
+    """Replace the head, and add to the record of its training."""
+    manifest, encoder, _ = read(folder)
+    kept = ("name", "max_tokens", "threshold", "predicts_kind")
+    fields = {name: getattr(manifest, name) for name in kept}
+    training = manifest.training | results
+    write(folder, encoder, head, seen_sentences(folder), training=training, **fields)
+
+
 def digest(parts: Parts) -> str:
     return _hash(parts.config, _as_files(parts, ""))[:16]
 

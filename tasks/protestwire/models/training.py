@@ -9,10 +9,11 @@ from dataclasses import asdict, dataclass, replace
 from pathlib import Path
 
 from protestwire.errors import ProtestwireError
-from protestwire.models import classical, encoders, saved
-from protestwire.models.classifier import ClassicalScorer, Classifier, Scorer
+from protestwire.models import classical, device, encoders, saved
+from protestwire.models.classifier import ClassicalScorer, Scorer, predictions_of
 from protestwire.models.encoders.base import Parts
 from protestwire.models.features import Features
+from protestwire.models.finishing import finish
 from protestwire.models.labels import LabelledSentence, fingerprint, in_reading_order, sentence_key
 from protestwire.models.metrics import score
 from protestwire.models.recipe import Recipe
@@ -37,11 +38,16 @@ def train(
     *,
     start_from: Path | None = None,
     cache: Path | None = None,
+    is_plain: bool = False,
 ) -> None:
     """Save to `folder` after each better epoch, so an interrupted run leaves a usable model.
 
     `start_from` is a saved model to continue. `cache` keeps a frozen encoder's output for others.
+    A plain network gets no 8-bit graph, calibration or screen.
     """
+    if not recipe.is_classical:
+        # A missing GPU is reported before any work.
+        device.uses_gpu()
     labelled = _without_leaks(labelled)
     if recipe.encoder and Path(recipe.encoder).exists() and not start_from:
         # A retraining looks for it from another working folder.
@@ -68,6 +74,8 @@ def train(
             _fit_classical(keeper, packed, cache or Path(scratch), on_step)
         else:
             _fit_neural(keeper, packed, head, cache or Path(scratch), on_step)
+    if not recipe.is_classical and not is_plain:
+        finish(folder, examples, validation, keeper.answers, start_from)
 
 
 @dataclass
@@ -95,12 +103,12 @@ class _Keeper:
         self._continued_from = manifest.version
 
     def offer(self, epoch: int, scorer: Scorer, parts: Callable[[], tuple[Parts, Parts]]) -> bool:
-        classifier = Classifier(scorer, THRESHOLD, self._predicts_kind)
-        scores = score(self.validation, classifier.predict_labelled(self.validation))
+        answers = scorer([row.text for row in self.validation], in_reading_order(self.validation))
+        scores = score(self.validation, predictions_of(answers, THRESHOLD, self._predicts_kind))
         log.info("Epoch %d: validation macro F1 %.4f", epoch, scores["macro_f1"])
         if scores["macro_f1"] <= self._best:
             return False
-        self._best = scores["macro_f1"]
+        self._best, self.answers = scores["macro_f1"], answers
         saved.write(
             self.folder,
             *parts(),

@@ -1,6 +1,7 @@
 """What one row of a file of labels says."""
 
 import re
+from contextlib import suppress
 from dataclasses import dataclass
 from datetime import UTC, datetime
 
@@ -16,7 +17,7 @@ COLUMNS = Columns(
     text=names("sentence text"),
     html=(),
     id=names("article_id doc_id document_id"),
-    other=names("label kind split country origin is_final") + POSITION + LABELLER,
+    other=names("label kind split country origin is_final soft_label") + POSITION + LABELLER,
     no_text_advice="call it `sentence`",
 )
 YES_OR_NO = {"1": True, "true": True, "yes": True, "0": False, "false": False, "no": False}
@@ -50,6 +51,7 @@ class LabelRow:
     exported_article: str | None = None
     is_withheld: bool = False
     labelled_at: datetime | None = None
+    soft_label: float | None = None
 
 
 def is_counter(article: str) -> bool:
@@ -98,6 +100,7 @@ def label_row(where: str, text: str, fields: Fields) -> LabelRow:
         exported_article=exported_article,
         is_withheld=bool(exported_article) and _flag(fields, "is_withheld", where),
         labelled_at=_time(fields, names("labelled_at"), where) if exported_article else None,
+        soft_label=_probability(fields, where),
     )
 
 
@@ -120,6 +123,15 @@ def _position(fields: Fields, where: str) -> int | None:
             f"{written[:40]!r}. If the column means something else, rename it."
         )
     return int(_whole(written)) if written else None
+
+
+def _probability(fields: Fields, where: str) -> float | None:
+    if not (written := fields.line(names("soft_label"))):
+        return None
+    with suppress(ValueError):
+        if 0 <= (probability := float(written.replace(",", "."))) <= 1:
+            return probability
+    raise ProtestwireError(f"{where}: `soft_label` must be from 0 to 1, not {written[:40]!r}.")
 
 
 def _flag(fields: Fields, column: str, where: str) -> bool:

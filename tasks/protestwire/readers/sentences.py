@@ -104,6 +104,7 @@ def _placed(rows: list[tuple[Hashable, LabelRow]]) -> list[LabelledSentence]:
             row.position,
             row.source,
             row.country,
+            row.soft_label,
         )
         for key, row in rows
     ]

@@ -5,6 +5,7 @@ from functools import lru_cache
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from protestwire import settings
 from protestwire.models.saved import read_manifest
 from protestwire.stages.isolation import work_through
 from protestwire.stages.registry import locate_version
@@ -22,20 +23,23 @@ log = logging.getLogger(__name__)
 def classify(database: Database, run: Run, shard: Shard) -> None:
     folder = locate_version(database, run.model_name, run.model)
     manifest = read_manifest(folder)
-    model = manifest.version
+    model, screen = manifest.version, settings.uses_screen()
 
     def prepare(cursor: Cursor, article_ids: list[str]) -> None:
         known = sentences.in_languages(cursor, article_ids, manifest.languages)
-        if sentences.unjudged(cursor, known, model):
-            _loaded(folder, model)
+        if sentences.unjudged(cursor, known, model, accept_screened=screen):
+            _loaded(folder, model, screen)
 
     def work(cursor: Cursor, article_ids: list[str]) -> None:
         known = sentences.in_languages(cursor, article_ids, manifest.languages)
         # Going back to an earlier model needs no inference: its predictions were kept.
-        if texts := sentences.sentence_texts(cursor, sentences.unjudged(cursor, known, model)):
+        texts = sentences.sentence_texts(cursor, sentences.unjudged(cursor, known, model))
+        if not screen:
+            texts |= sentences.take_screened_out(cursor, known, model)
+        if texts:
             # Whole articles, in reading order: some models read a sentence's neighbours.
             articles = [article_id for article_id, _ in texts]
-            predictions = _loaded(folder, model).predict(list(texts.values()), articles)
+            predictions = _loaded(folder, model, screen).predict(list(texts.values()), articles)
             sentences.add_predictions(cursor, model, zip(texts, predictions, strict=True))
         backlog.advance(cursor, known, "load", model)
         backlog.advance(cursor, sorted(set(article_ids).difference(known)), "load")
@@ -44,10 +48,11 @@ def classify(database: Database, run: Run, shard: Shard) -> None:
 
 
 @lru_cache(1)
-def _loaded(folder: Path, version: str) -> "Classifier":
+def _loaded(folder: Path, version: str, screen: bool) -> "Classifier":
     # Imported here: it takes seconds, and the DAG files import this module.
     from protestwire.models.classifier import Classifier
 
-    classifier = Classifier.load(folder)
-    log.info("Classifying with %s on the %s", version, classifier.device)
+    classifier = Classifier.load(folder, screen=screen)
+    screening = ", behind a screen of words" if classifier.serving.screen else ""
+    log.info("Classifying with %s on the %s%s", version, classifier.device, screening)
     return classifier

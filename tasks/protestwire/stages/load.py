@@ -1,5 +1,6 @@
 """Predictions to `event_sentences`. Readers see all of one model's for an article, or none."""
 
+from protestwire.models.articles import event_score
 from protestwire.stages.isolation import work_through
 from protestwire.store import backlog, sentences
 from protestwire.store.backlog import Shard
@@ -13,4 +14,8 @@ def load(database: Database, run: Run, shard: Shard) -> None:
 
 def _load(cursor: Cursor, article_ids: list[str]) -> None:
     sentences.publish(cursor, article_ids, sentences.event_predictions(cursor, article_ids))
+    judged = sentences.probabilities(cursor, article_ids)
+    sentences.set_verdicts(
+        cursor, {key: event_score(each) for key, each in judged.items()}, article_ids
+    )
     backlog.remove(cursor, article_ids)

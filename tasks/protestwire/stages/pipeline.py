@@ -1,10 +1,12 @@
 """A run's beginning and end, and the whole of it in one process."""
 
-from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager, suppress
+from collections.abc import Callable, Generator, Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing, contextmanager, suppress
 from dataclasses import replace
 from datetime import date
 from functools import partial
+from itertools import pairwise
 
 from protestwire import settings
 from protestwire.errors import ProtestwireError, first_line
@@ -19,10 +21,13 @@ from protestwire.stages.load import load
 from protestwire.stages.planning import plan
 from protestwire.stages.split import split
 from protestwire.store import backlog, runs, sentences
+from protestwire.store.backlog import Shard
 from protestwire.store.database import Database
 from protestwire.store.runs import Job, Run, Summary
 
 SHARD_STAGES = {"split": split, "classify": classify, "load": load}
+
+Report = Callable[[str, int, int], None]
 
 
 def run_pipeline(
@@ -30,7 +35,7 @@ def run_pipeline(
     paths: Sequence[str | Location],
     options: ReadOptions,
     model_name: str | None,
-    report: Callable[[str, int, int], None] = lambda stage, done, total: None,
+    report: Report = lambda stage, done, total: None,
     job: Job = Job(),
 ) -> tuple[Run, Summary]:
     run = begin(database, runs.COMMAND_LINE, paths, options, model_name, job)
@@ -42,15 +47,38 @@ def run_pipeline(
             ingest_file(database, run, file)
             report("ingest", done + 1, len(files))
 
-        shards = plan(database, run, partial(report, "reprints"))
-        done, total = 0, sum(shard.articles for shard in shards)
-        for shard in shards:
+        _process(database, run, plan(database, run, partial(report, "reprints")), report)
+    return run, finish(database, run)
+
+
+def _process(database: Database, run: Run, shards: list[Shard], report: Report) -> None:
+    done, total = 0, sum(shard.articles for shard in shards)
+    with closing(_split_ahead(database, run, shards)) as prepared:
+        for shard in prepared:
             for name, stage in SHARD_STAGES.items():
                 report(name, done, total)
                 stage(database, run, shard)
                 report(name, done + shard.articles, total)
             done += shard.articles
-    return run, finish(database, run)
+
+
+def _split_ahead(database: Database, run: Run, shards: list[Shard]) -> Generator[Shard, None, None]:
+    """The next shard is split while the model, which needs no Python, works on this one."""
+    if len(shards) < 2:
+        yield from shards
+        return
+    # The first is split here, so that spaCy is loaded once and Ctrl-C stops its download.
+    split(database, run, shards[0])
+    with database.for_another_thread() as other, ThreadPoolExecutor(1) as pool:
+        for shard, following in pairwise(shards):
+            splitting = pool.submit(split, other, run, following)
+            try:
+                yield shard
+                splitting.result()
+            finally:
+                if not splitting.done():
+                    other.connection.cancel()
+    yield shards[-1]
 
 
 def begin(

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 
+from protestwire import settings
 from protestwire.models.saved import read_manifest
 from protestwire.stages.ingest import keep_sample_apart
 from protestwire.stages.registry import locate_version
@@ -27,7 +28,7 @@ def plan(
         queues.take_over(cursor, run)
     with database.transaction() as cursor:
         if run.job.reclassifies:
-            queues.add_to_reclassify(cursor, run, languages)
+            queues.add_to_reclassify(cursor, run, languages, screen=settings.uses_screen())
         if run.job.kind == "retry":
             queues.bring_back_set_aside(cursor, run)
             revisions.drop_mended(cursor)

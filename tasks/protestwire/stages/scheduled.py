@@ -23,6 +23,9 @@ log = logging.getLogger(__name__)
 FILES_PER_TASK = 50
 BYTES_PER_TASK = 50_000_000
 SHARDS_PER_TASK = 10
+# A large backlog gets longer tasks, while leaving a few to run side by side.
+MOST_SHARDS_PER_TASK = 100
+FEWEST_TASKS = 3
 # Airflow maps a task at most 1,024 times.
 MOST_TASKS = 256
 
@@ -96,7 +99,9 @@ def plan(run_name: str) -> list[Shards]:
         if run.model is None:
             # It failed before it knew its files, and `finish` says why.
             return []
-        return _groups([asdict(shard) for shard in planning.plan(database, run)], SHARDS_PER_TASK)
+        shards = [asdict(shard) for shard in planning.plan(database, run)]
+        size = min(-(-len(shards) // FEWEST_TASKS), MOST_SHARDS_PER_TASK)
+        return _groups(shards, max(size, SHARDS_PER_TASK))
 
 
 def process(run_name: str, stage: str, shards: Shards) -> None:

@@ -165,6 +165,7 @@ SET {", ".join(f"{name} = excluded.{name}" for name in _COLUMNS if name != "arti
     file = excluded.file,
     is_event_article = CASE WHEN articles.text_hash = excluded.text_hash
                             THEN articles.is_event_article END,
+    event_score = CASE WHEN articles.text_hash = excluded.text_hash THEN articles.event_score END,
     classified_by = CASE WHEN articles.text_hash = excluded.text_hash
                          THEN articles.classified_by END;
 

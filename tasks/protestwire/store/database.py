@@ -44,6 +44,11 @@ class Database:
         with self.connection, self.connection.cursor() as cursor:
             yield cursor
 
+    @contextmanager
+    def for_another_thread(self) -> Iterator["Database"]:
+        with closing(_connect(self.parameters)) as connection:
+            yield Database(self.parameters, connection)
+
 
 @contextmanager
 def open_database() -> Iterator[Database]:

@@ -25,6 +25,12 @@ CREATE TEMPORARY TABLE reach ON COMMIT DROP AS
 SELECT DISTINCT article_id FROM records JOIN reached_files USING (file_id);
 ANALYZE reach"""
 _IS_IN_PERIOD = "(%(first)s IS NULL OR published_on BETWEEN %(first)s AND %(last)s)"
+_HAS_OTHER_MODEL = """classified_by IS DISTINCT FROM
+    CASE WHEN coalesce(language = ANY(%(languages)s::text[]), true) THEN %(model)s END"""
+_LACKS_SCORE = "classified_by IS NOT NULL AND event_score IS NULL"
+_WAS_SCREENED = """NOT %(screen)s AND EXISTS (
+    SELECT FROM predictions
+    WHERE article_id = articles.article_id AND model = classified_by AND is_screened_out)"""
 
 
 def take_over(cursor: Cursor, run: Run) -> None:
@@ -57,18 +63,19 @@ def bring_back_set_aside(cursor: Cursor, run: Run) -> None:
     )
 
 
-def add_to_reclassify(cursor: Cursor, run: Run, languages: Sequence[str] | None) -> None:
+def add_to_reclassify(
+    cursor: Cursor, run: Run, languages: Sequence[str] | None, *, screen: bool = True
+) -> None:
     """Queue the articles that the run's model would treat otherwise than they have been."""
     in_reach = _in_reach(cursor, run)
     wait_for_other_merges(cursor)
     cursor.execute(
         f"""INSERT INTO backlog (article_id, stage, characters, backfill_model)
             SELECT article_id, 'classify', octet_length(text), %(queue)s FROM {in_reach}
-            WHERE {_IS_IN_PERIOD} AND classified_by IS DISTINCT FROM
-                CASE WHEN coalesce(language = ANY(%(languages)s::text[]), true) THEN %(model)s END
+            WHERE {_IS_IN_PERIOD} AND ({_HAS_OTHER_MODEL} OR {_LACKS_SCORE} OR {_WAS_SCREENED})
               AND NOT EXISTS (SELECT FROM backlog WHERE article_id = articles.article_id)
             ON CONFLICT DO NOTHING""",
-        _names(run) | {"languages": languages and list(languages)},
+        _names(run) | {"languages": languages and list(languages), "screen": screen},
     )
 
 

@@ -27,6 +27,7 @@ class Totals:
     event_sentences: int
     rejected: int
     reprints: int = 0
+    passing_mentions: int = 0
 
 
 def totals(cursor: Cursor) -> Totals:
@@ -38,7 +39,8 @@ def totals(cursor: Cursor) -> Totals:
                   (SELECT count(*) FROM sentences),
                   (SELECT count(*) FROM event_sentences),
                   (SELECT count(*) FROM rejected_records),
-                  count(duplicate_of)
+                  count(duplicate_of),
+                  (SELECT count(*) FROM all_event_sentences WHERE NOT is_event_article)
            FROM articles"""
     )
     return Totals(*one_row(cursor))

@@ -1,9 +1,10 @@
 """Sentences, their predictions, and the predictions that analysts see."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 
 from protestwire.models.labels import Prediction
 from protestwire.store.database import Cursor, copy_rows
+from protestwire.store.threshold import IS_EVENT_ARTICLE
 
 SentenceKey = tuple[str, int]
 
@@ -41,21 +42,42 @@ def in_languages(
     return [article_id for (article_id,) in cursor]
 
 
-def unjudged(cursor: Cursor, article_ids: Sequence[str], model: str) -> list[str]:
+def unjudged(
+    cursor: Cursor, article_ids: Sequence[str], model: str, *, accept_screened: bool = True
+) -> list[str]:
     cursor.execute(
         """SELECT unnest(%(ids)s::text[]) COLLATE "C" EXCEPT SELECT article_id FROM predictions
-           WHERE article_id = ANY(%(ids)s) AND model = %(model)s""",
-        {"ids": list(article_ids), "model": model},
+           WHERE article_id = ANY(%(ids)s) AND model = %(model)s
+           GROUP BY 1 HAVING %(accept)s OR NOT bool_or(is_screened_out)""",
+        {"ids": list(article_ids), "model": model, "accept": accept_screened},
     )
     return [article_id for (article_id,) in cursor]
+
+
+def take_screened_out(
+    cursor: Cursor, article_ids: Sequence[str], model: str
+) -> dict[SentenceKey, str]:
+    """Their predictions are deleted, and must be made anew in this transaction."""
+    cursor.execute(
+        """DELETE FROM predictions USING sentences
+           WHERE predictions.article_id = ANY(%s) AND model = %s AND is_screened_out
+             AND (sentences.article_id, sentences.position)
+               = (predictions.article_id, predictions.position)
+           RETURNING sentences.article_id, sentences.position, text""",
+        [list(article_ids), model],
+    )
+    return {(article_id, position): text for article_id, position, text in cursor}
 
 
 def add_predictions(
     cursor: Cursor, model: str, predictions: Iterable[tuple[SentenceKey, Prediction]]
 ) -> None:
     columns = ("article_id", "position", "model", "is_event", "probability", "kind")
-    rows = ((*key, model, p.is_event, p.probability, p.kind) for key, p in predictions)
-    copy_rows(cursor, "predictions", columns, rows)
+    rows = (
+        (*key, model, p.is_event, p.probability, p.kind, p.is_screened_out)
+        for key, p in predictions
+    )
+    copy_rows(cursor, "predictions", (*columns, "is_screened_out"), rows)
 
 
 def event_predictions(cursor: Cursor, article_ids: Sequence[str]) -> list[tuple[str, int, str]]:
@@ -75,13 +97,30 @@ def publish(
     """Replaces what an earlier model found."""
     cursor.execute("DELETE FROM loaded_predictions WHERE article_id = ANY(%s)", [list(article_ids)])
     copy_rows(cursor, "loaded_predictions", ("article_id", "position", "model"), events)
+
+
+def probabilities(cursor: Cursor, article_ids: Sequence[str]) -> dict[str, list[float]]:
+    """Those that are to be loaded, in reading order. An article that is not classified has none."""
     cursor.execute(
-        """UPDATE articles SET (classified_by, is_event_article) = (
-               SELECT classified_by,
-                      CASE WHEN classified_by IS NOT NULL THEN article_id = ANY(%s) END
-               FROM backlog WHERE article_id = articles.article_id)
-           WHERE article_id = ANY(%s)""",
-        [list({article_id for article_id, _, _ in events}), list(article_ids)],
+        """SELECT article_id, ARRAY(SELECT probability FROM predictions
+                                    WHERE article_id = backlog.article_id AND model = classified_by
+                                    ORDER BY position)
+           FROM backlog WHERE article_id = ANY(%s) AND classified_by IS NOT NULL""",
+        [list(article_ids)],
+    )
+    return dict(cursor.fetchall())
+
+
+def set_verdicts(cursor: Cursor, scores: Mapping[str, float], article_ids: Sequence[str]) -> None:
+    cursor.execute(
+        f"""UPDATE articles SET (classified_by, event_score, is_event_article) = (
+                SELECT classified_by, event_score,
+                       CASE WHEN event_score IS NOT NULL THEN {IS_EVENT_ARTICLE} END
+                FROM backlog, (SELECT score AS event_score) AS given
+                WHERE article_id = articles.article_id)
+            FROM unnest(%(ids)s::text[], %(scores)s::float8[]) AS scored (id, score)
+            WHERE article_id = id AND article_id = ANY(%(ids)s)""",
+        {"ids": list(article_ids), "scores": [scores.get(key) for key in article_ids]},
     )
 
 
