@@ -13,7 +13,7 @@ CREATE TABLE article_threshold (
     set_at    timestamptz NOT NULL DEFAULT now()
 );
 CREATE UNIQUE INDEX article_threshold_has_one_row ON article_threshold ((true));
-INSERT INTO article_threshold VALUES (0.5);
+INSERT INTO article_threshold VALUES (0.85);
 COMMENT ON TABLE article_threshold IS 'One row. Change it with `protestwire threshold`, which also judges the stored articles again.';
 COMMENT ON COLUMN article_threshold.threshold IS 'The lowest event_score of an event article.';
 COMMENT ON COLUMN article_threshold.set_at IS 'When it was set.';

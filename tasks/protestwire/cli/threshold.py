@@ -6,7 +6,7 @@ import click
 
 from protestwire.cli.output import count, print_table, say
 
-SHOWN = (0.0, 0.25, 0.5, 0.75, 0.9, 0.99)
+SHOWN = (0.0, 0.5, 0.7, 0.85, 0.95, 0.99)
 
 
 @click.command()
