@@ -53,7 +53,7 @@ def test_the_dags_parse_lightly_and_route_the_model_to_the_gpu(tmp_path):
         env=os.environ | {"AIRFLOW_HOME": str(tmp_path), "AIRFLOW__CORE__LOAD_EXAMPLES": "False"},
         text=True,
     )
-    others = ("discover", "ingest", "plan", "split", "load", "finish")
+    others = ("discover", "ingest", "plan", "split", "load", "events", "finish")
     on_the_cpu, beside_the_night = ["default", "default_pool", True], ["gpu", "backfill_gpu", True]
 
     def tasks(pool, gpu_pool):
@@ -89,7 +89,8 @@ def test_scheduled_watched_and_manual_runs_load_the_news_once_and_follow_a_promo
         assert "already up" in protestwire("up", expect=1).stderr
         found = protestwire("sql", "--csv", "SELECT text FROM event_sentences ORDER BY 1").stdout
         assert found.splitlines() == ["text", STRIKE, MARCH]
-        assert api.call("GET", "/api/v2/assets/events")["total_entries"] == 2
+        assert protestwire("sql", "--csv", "SELECT count(*) FROM events").stdout == "count\n2\n"
+        assert api.call("GET", "/api/v2/assets/events")["total_entries"] == 2 + 4
         with open_database() as database:
             assert_that_new_labels_reach_the_nightly_run(api, database, tmp_path)
 

@@ -49,6 +49,9 @@ TABLES = [
     "rejected_records",
     "(SELECT file, record, article_id, reason FROM records JOIN files USING (file_id))",
     "backlog",
+    "events",
+    "event_mentions",
+    "event_backlog",
 ]
 WRITTEN_BY = {
     "ingest": "records",
@@ -56,6 +59,8 @@ WRITTEN_BY = {
     "split": "sentences",
     "classify": "predictions",
     "load": "loaded_predictions",
+    "extract": "event_reports",
+    "merge": "events",
 }
 
 
@@ -65,6 +70,7 @@ def tables(database):
 
 def empty(database):
     query(database, "TRUNCATE files, articles, unreadable_files CASCADE")
+    query(database, "TRUNCATE events, event_reports, event_backlog CASCADE")
     mark_reprints(database)
 
 

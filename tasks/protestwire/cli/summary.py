@@ -2,7 +2,7 @@
 
 from protestwire.cli.output import count, print_table, program, say
 from protestwire.errors import ProtestwireError
-from protestwire.store import progress, reports, threshold
+from protestwire.store import event_backlog, event_views, progress, reports, threshold
 from protestwire.store.database import Cursor
 from protestwire.store.runs import Run, Summary
 
@@ -58,6 +58,8 @@ def print_totals(cursor: Cursor) -> reports.Totals:
         say("          " + ", ".join(f"{number:,} {kind}" for kind, number in kinds))
     if others := totals.passing_mentions:
         say(f"          and {others:,} more in other articles; see all_event_sentences")
+    events, dated, placed = event_views.totals(cursor)
+    say(f"Events:   {events:,}, of which {dated:,} dated by the text and {placed:,} placed")
     if totals.unread_dates:
         say(
             f"Warning:  the date of {count(totals.unread_dates, 'article')} is not a whole, "
@@ -89,6 +91,8 @@ def print_unfinished(cursor: Cursor) -> None:
         say(f"Left out: {count(records, 'record')} of {count(files, 'file')}, by --from and --to")
     for model, waiting in reports.backfill_backlog(cursor):
         say(f"Waiting:  {count(waiting, 'article')} for `backfill` or `reclassify` with {model}")
+    if unsettled := event_backlog.waiting(cursor):
+        say(f"Waiting:  the events of {count(unsettled, 'article')}, for a `run` or `backfill`")
     if len(models := reports.models(cursor)) > 1:
         listed = ", ".join(f"{number:,} by {model}" for model, number in models)
         say(f"Models:   {listed}; `reclassify` switches all articles to one")

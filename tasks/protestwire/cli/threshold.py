@@ -4,6 +4,7 @@ import math
 
 import click
 
+from protestwire.cli.events import settle
 from protestwire.cli.output import count, print_table, say
 
 SHOWN = (0.0, 0.5, 0.7, 0.85, 0.95, 0.99)
@@ -14,7 +15,7 @@ SHOWN = (0.0, 0.5, 0.7, 0.85, 0.95, 0.99)
 def threshold(value: float | None) -> None:
     """Show or set the score that makes an event article: higher for precision, lower for recall.
 
-    It applies at once to stored articles too. At 0, any event sentence is enough.
+    It applies at once to stored articles and their events too. At 0, any event sentence is enough.
     """
     from protestwire.cli.summary import print_unscored
     from protestwire.store import threshold as stored
@@ -26,7 +27,9 @@ def threshold(value: float | None) -> None:
         if value is not None:
             with database.transaction() as cursor:
                 before, changed = stored.current(cursor), stored.change(cursor, value)
-            say(f"From {before:g} to {value:g}: {count(changed, 'article')} changed sides.\n")
+            say(f"From {before:g} to {value:g}: {count(changed, 'article')} changed sides.")
+            settle(database)
+            say()
         with database.transaction() as cursor:
             now = stored.current(cursor)
             rows = [

@@ -13,6 +13,7 @@ from protestwire.readers.base import ReadOptions
 from protestwire.stages import scheduled
 
 EVENT_SENTENCES = Asset(name="event_sentences", uri="protestwire://event_sentences")
+EVENTS = Asset(name="events", uri="protestwire://events")
 RETRY_UNLESS_HOPELESS = ExceptionRetryPolicy(
     [RetryRule(TransientError, RetryAction.RETRY), RetryRule(ProtestwireError, RetryAction.FAIL)]
 )
@@ -35,7 +36,7 @@ def reading_params() -> dict[str, Param]:
 
 
 def wire(begin: Callable[[str, Context], list[list[int]]], classify_pool: str) -> None:
-    """discover -> ingest* -> plan -> (split -> classify -> load)* -> finish"""
+    """discover -> ingest* -> plan -> (split -> classify -> load)* -> events -> finish"""
 
     @task
     def discover(**context: Any) -> list[list[int]]:
@@ -61,6 +62,10 @@ def wire(begin: Callable[[str, Context], list[list[int]]], classify_pool: str) -
         load = process.override(task_id="load", outlets=[EVENT_SENTENCES])
         split("split", shards) >> classify("classify", shards) >> load("load", shards)
 
+    @task(trigger_rule="all_done", outlets=[EVENTS])
+    def events(**context: Any) -> None:
+        scheduled.events(_name(context))
+
     # The last task decides the run's state, from what is in the database.
     @task(trigger_rule="all_done")
     def finish(**context: Any) -> dict[str, int]:
@@ -68,7 +73,7 @@ def wire(begin: Callable[[str, Context], list[list[int]]], classify_pool: str) -
 
     planned = plan()
     ingest.expand(files=discover()) >> planned
-    shard.expand(shards=planned) >> finish()
+    shard.expand(shards=planned) >> events() >> finish()
 
 
 def _name(context: Context) -> str:

@@ -16,6 +16,7 @@ from protestwire.readers.periods import Period
 from protestwire.stages import registry
 from protestwire.stages.classify import classify
 from protestwire.stages.discover import discover
+from protestwire.stages.events import settle_events
 from protestwire.stages.ingest import ingest_file
 from protestwire.stages.load import load
 from protestwire.stages.planning import plan
@@ -48,7 +49,16 @@ def run_pipeline(
             report("ingest", done + 1, len(files))
 
         _process(database, run, plan(database, run, partial(report, "reprints")), report)
+        merge_events(database, run, partial(report, "events"))
     return run, finish(database, run)
+
+
+def merge_events(
+    database: Database, run: Run, report: Callable[[int, int], None] = lambda done, total: None
+) -> None:
+    settle_events(database, report, with_backfills=run.takes_backfills_events)
+    with database.transaction() as cursor:
+        runs.note_merged(cursor, run)
 
 
 def _process(database: Database, run: Run, shards: list[Shard], report: Report) -> None:
@@ -122,6 +132,8 @@ def finish(database: Database, run: Run) -> Summary:
         elif left or summary.files_waiting:
             cause = summary.error or "A task did not finish."
             error = f"{cause} Still to do: {summary.files_waiting} files, {left} articles."
+        elif not runs.has_merged(cursor, run):
+            error = f"{summary.error or 'A task did not finish.'} Still to do: merging the events."
         elif summary.unreadable:
             error = f"{len(summary.unreadable)} of the files could not be read."
         runs.close(cursor, run, error)

@@ -78,7 +78,8 @@ def left_out(cursor: Cursor) -> tuple[int, int]:
 
 
 def set_aside(cursor: Cursor) -> int:
-    cursor.execute("SELECT count(error) FROM backlog")
+    cursor.execute("""SELECT (SELECT count(error) FROM backlog)
+                + (SELECT count(DISTINCT article_id) FROM event_backlog WHERE error IS NOT NULL)""")
     return int(one_row(cursor)[0])
 
 

@@ -42,6 +42,10 @@ class Run:
         """Backfills queue their articles apart, so that a nightly run need not do them."""
         return self.model if self.job.kind == "backfill" else None
 
+    @property
+    def takes_backfills_events(self) -> bool:
+        return self.job.kind != "inbox"
+
 
 @dataclass(frozen=True)
 class RunFile:
@@ -188,6 +192,15 @@ def settle_file(
 
 def note_error(cursor: Cursor, run: Run, error: str) -> None:
     cursor.execute("UPDATE runs SET error = %s WHERE run_id = %s", [storable(error), run.run_id])
+
+
+def note_merged(cursor: Cursor, run: Run) -> None:
+    cursor.execute("UPDATE runs SET merged_at = now() WHERE run_id = %s", [run.run_id])
+
+
+def has_merged(cursor: Cursor, run: Run) -> bool:
+    cursor.execute("SELECT merged_at IS NOT NULL FROM runs WHERE run_id = %s", [run.run_id])
+    return bool(one_row(cursor)[0])
 
 
 def close(cursor: Cursor, run: Run, error: str | None) -> None:

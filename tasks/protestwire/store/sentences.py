@@ -127,5 +127,6 @@ def set_verdicts(cursor: Cursor, scores: Mapping[str, float], article_ids: Seque
 def refresh_statistics(cursor: Cursor) -> None:
     """The embedded server seldom stays up long enough for autovacuum to do this."""
     cursor.execute(
-        "ANALYZE (SKIP_LOCKED) records, articles, sentences, predictions, loaded_predictions"
+        "ANALYZE (SKIP_LOCKED) records, articles, sentences, predictions, loaded_predictions, "
+        "event_reports, events, issued_event_ids"
     )

@@ -1,0 +1,39 @@
+"""Which report of an article stands for which of another version, or of its original."""
+
+import hashlib
+from collections.abc import Mapping
+
+from protestwire.events.content import likeness
+from protestwire.events.reports import Report
+
+LIKENESS_OF_AN_EDIT = 0.5
+
+
+def heir_of(old: Report, new: Mapping[int, Report]) -> int | None:
+    """Positions alone would mislead once the text has been edited, so the words must agree too."""
+
+    def is_related(report: Report) -> bool:
+        alike = likeness(old.words, report.words) if old.words or report.words else 1.0
+        shares_a_sentence = not set(old.positions).isdisjoint(report.positions)
+        return alike >= LIKENESS_OF_AN_EDIT or (shares_a_sentence and alike > 0)
+
+    return most_like(old, {number: report for number, report in new.items() if is_related(report)})
+
+
+def most_like(report: Report, others: Mapping[int, Report]) -> int | None:
+    def closeness(number: int) -> tuple[object, ...]:
+        other = others[number]
+        return (
+            likeness(report.words, other.words),
+            other.facts.place == report.facts.place,
+            other.facts.when == report.facts.when,
+            len(set(report.positions).intersection(other.positions)),
+            other.key,
+        )
+
+    return max(others, key=closeness, default=None)
+
+
+def new_event_id(report: Report, attempt: int = 0) -> str:
+    """Two databases that load the same news at once agree. The letters keep it text in Excel."""
+    return "pw-" + hashlib.sha256(repr((report.key, attempt)).encode()).hexdigest()[:12]

@@ -1,0 +1,105 @@
+"""Events and their ids."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from datetime import date
+
+from psycopg2.extras import execute_values
+
+from protestwire.events.reports import Facts
+from protestwire.store.database import Cursor
+from protestwire.store.event_reports import FACT_COLUMNS, IS_LIVE, fact_row
+
+
+def touched_days(cursor: Cursor, article_ids: Sequence[str]) -> list[tuple[str, str, date]]:
+    """Kind, country and day of the articles' reports, withdrawn ones too, in that order."""
+    cursor.execute(
+        """SELECT DISTINCT coalesce(kind, ''), coalesce(country_code, ''), event_date
+           FROM event_reports WHERE article_id = ANY(%s) AND event_date IS NOT NULL
+           ORDER BY 1, 2, 3""",
+        [list(article_ids)],
+    )
+    return list(cursor)
+
+
+def hand_ids_to_survivors(cursor: Cursor, article_ids: Sequence[str]) -> None:
+    """An event keeps its id when the report that it was issued for is gone."""
+    cursor.execute(
+        f"""UPDATE issued_event_ids SET report_id = survivor
+            FROM event_reports AS gone,
+                 LATERAL (SELECT report_id AS survivor FROM event_reports
+                          WHERE event_id = gone.event_id AND {IS_LIVE}
+                          ORDER BY article_id, positions LIMIT 1) AS staying
+            WHERE issued_event_ids.report_id = gone.report_id AND gone.article_id = ANY(%s)
+              AND (gone.is_withdrawn OR gone.is_reprint)""",
+        [list(article_ids)],
+    )
+
+
+def ids_held(cursor: Cursor, report_ids: Iterable[int]) -> dict[int, tuple[int, str]]:
+    """Each report's oldest id, after its seniority."""
+    cursor.execute(
+        """SELECT DISTINCT ON (report_id) report_id, seniority, cited_id FROM issued_event_ids
+           WHERE report_id = ANY(%s::bigint[]) ORDER BY report_id, seniority""",
+        [list(report_ids)],
+    )
+    return {report_id: (seniority, cited) for report_id, seniority, cited in cursor}
+
+
+def issue(cursor: Cursor, wanted: Mapping[int, str]) -> None:
+    """An id that has been issued before is not issued again."""
+    cursor.execute(
+        """INSERT INTO issued_event_ids (report_id, cited_id)
+           SELECT * FROM unnest(%s::bigint[], %s::text[]) ON CONFLICT DO NOTHING""",
+        [list(wanted), list(wanted.values())],
+    )
+
+
+def add_countries(cursor: Cursor, countries: Iterable[tuple[str, str, int | None]]) -> None:
+    execute_values(
+        cursor, "INSERT INTO countries VALUES %s ON CONFLICT DO NOTHING", list(countries)
+    )
+
+
+def save(cursor: Cursor, events: Mapping[str, Facts], event_of: Mapping[int, str]) -> set[str]:
+    """Returns the events that lost a report."""
+    columns = [name.strip() for name in FACT_COLUMNS.split(",")]
+    stored, given = (
+        ", ".join(f"{table}.{name}" for name in columns) for table in ("events", "excluded")
+    )
+    execute_values(
+        cursor,
+        f"""INSERT INTO events (event_id, {FACT_COLUMNS}) VALUES %s
+            ON CONFLICT (event_id) DO UPDATE SET ({FACT_COLUMNS}) = ({given})
+            WHERE ({stored}) IS DISTINCT FROM ({given})""",
+        [(event_id, *fact_row(facts)) for event_id, facts in events.items()],
+    )
+    cursor.execute(
+        """WITH moving AS (
+               SELECT report_id, event_id AS former, target
+               FROM unnest(%s::bigint[], %s::text[]) AS _ (report_id, target)
+               JOIN event_reports USING (report_id) WHERE event_id IS DISTINCT FROM target),
+           copies AS (UPDATE event_reports SET event_id = target FROM moving
+                      WHERE copy_of = moving.report_id AND NOT is_withdrawn)
+           UPDATE event_reports SET event_id = target FROM moving
+           WHERE event_reports.report_id = moving.report_id RETURNING former""",
+        [list(event_of), list(event_of.values())],
+    )
+    return {former for (former,) in cursor if former}
+
+
+def tidy(cursor: Cursor, article_ids: Sequence[str], weakened: Iterable[str]) -> None:
+    """After a merge: reprints follow their originals, and what nothing supports is removed."""
+    names = {"ids": list(article_ids)}
+    cursor.execute("SELECT event_id FROM event_reports WHERE article_id = ANY(%(ids)s)", names)
+    names["events"] = [*weakened, *(event_id for (event_id,) in cursor if event_id)]
+    cursor.execute(
+        f"""DELETE FROM event_reports WHERE article_id = ANY(%(ids)s) AND is_withdrawn
+              AND NOT EXISTS (SELECT FROM issued_event_ids WHERE report_id = event_reports.report_id);
+            UPDATE event_reports AS follower
+            SET event_id = (SELECT event_id FROM event_reports
+                            WHERE report_id = follower.copy_of AND NOT follower.is_withdrawn)
+            WHERE article_id = ANY(%(ids)s) AND (is_withdrawn OR is_reprint);
+            DELETE FROM events WHERE event_id = ANY(%(events)s::text[]) AND NOT EXISTS
+                (SELECT FROM event_reports WHERE event_id = events.event_id AND {IS_LIVE})""",
+        names,
+    )
