@@ -7,20 +7,22 @@ from protestwire.events.actor_clauses import part_played
 from protestwire.events.entities import Entity
 
 _NAME_WORD = (
-    r"(?:(?:al|el|ul|e)-)?[A-Z][\w&-]*(?:['’](?!s\b)\w+|['’]s?(?= [A-Z]))?(?:\([A-Z-]{1,9}\))?"
+    r"(?:(?:al|el|ul|e)-)?[A-Z][\w&-]*"
+    r"(?:['’](?!s\b)\w+|['’]s?(?= [A-Z]))?(?:\([A-Z-]{1,9}\))?"
 )
 _NAME = re.compile(
     rf"(?<![\w-]){_NAME_WORD}(?: (?:(?:of|for|of the|for the|de|and|&) )?{_NAME_WORD}){{0,9}}"
 )
 _OPENER = re.compile(
-    r"(?:(?:The|An?|On|In|But|And|When|After|As|Meanwhile|Suspected|Some|Several|Two|Three"
-    r"|(?:Members|Supporters|Activists|Hundreds|Thousands|Workers|Cadres) of(?: the)?"
-    r"|\w+day|[\w ]{1,20}(?<!People)(?<!Women)(?<!Lord)['’]s) )+"
+    r"(?:(?:The|An?|IST|AM|PM|On|In|But|And|When|After|As|Meanwhile|Suspected|Some|Several|Two|Three"
+    r"|(?:Members|Supporters|Activists|Scores|Hundreds|Thousands|Workers|Cadres) of(?: the)?"
+    r"|\w+day|[\w ]{1,20} The|[\w ]{1,20}(?<!People)(?<!Women)(?<!Lord)['’]s) )+"
 )
 _KIND = re.compile(
     r"\b(?:Unions?|Party|Front|Movement|Association|Federation|Confederation|Congress|League"
     r"|Alliance|Coalition|Brotherhood|Brigades?|Forum|Campaign|Guild|Collective|Liberation"
-    r"|Resistance|Rebellion|Tigers|Revolutionary Armed|(?:Action|Struggle|Coordination) \w+"
+    r"|Resistance|Rebellion|Tigers|Freedom Fighters|Revolutionary Armed"
+    r"|(?:Action|Struggle|Coordination) \w+"
     r"|(?:Republican|People['’]s|Free \w+) Army|Sangh\w*|Samith?i|Morcha|Sena|Dal|Parishad|Sabha"
     r"|Kazhagam|Katchi|Manch|Vedike|Mujahideen)\b"
 )
@@ -65,10 +67,14 @@ def organisations_in(sentence: str, entities: Sequence[Entity]) -> Iterator[str]
         labels = {e.label for e in entities if e.start < end and start < e.end}
         plain = bool(_KIND.search(name) or _WELL_KNOWN.search(name))
         possible = plain or labels.isdisjoint(("GPE", "NORP", "LOC", "DATE", "FAC"))
-        if not possible or _NEVER.search(name) or name in ("Union", "Unions", "Party", "Campaign"):
+        if not possible or _NEVER.search(name) or len(name) < 3 or _is_bare_kind(name):
             continue
         if _takes_part(sentence, start, end, plain, "ORG" in labels or name.isupper()):
             yield name
+
+
+def _is_bare_kind(name: str) -> bool:
+    return name != "Congress" and " " not in name and bool(_KIND.fullmatch(name))
 
 
 def _takes_part(sentence: str, start: int, end: int, plain: bool, likely: bool) -> bool:

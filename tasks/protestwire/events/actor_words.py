@@ -27,7 +27,7 @@ GROUPS = GENERIC_GROUPS | words(
     detainees refugees migrants immigrants settlers squatters tenants commuters fans
     environmentalists feminists anarchists nationalists separatists loyalists republicans
     islamists jihadists maoists naxalites communists neo-nazis militiamen paramilitaries
-    vigilantes pirates bandits"""
+    mourners vigilantes pirates bandits"""
 )
 SPELLINGS = {
     "protestors": "protesters",
@@ -53,17 +53,19 @@ SPELLINGS = {
 
 # Only people do these, so their subject need not be a known word.
 PROTESTS = words(
-    """marched marching protested protesting demonstrated demonstrating rallied rallying picketed
-    picketing rioted rioting boycotted boycotting gheraoed chanted chanting"""
+    """demonstrate marched marching protested protesting demonstrated demonstrating rallied
+    rallying picketed picketing rioted rioting boycotted boycotting gheraoed chanted
+    chanting"""
 )
 ACTS = PROTESTS | words(
-    """march marches protest protests demonstrate rally rallies riot picket boycott strike strikes
+    """march marches protest protests rally rallies riot picket boycott strike strikes
     striking gather gathers gathered gathering assembled converged attend attended attending join
     joined joining participate participated participating stage stages staged staging block blocks
     blocked blocking blockade blockaded occupy occupied occupying storm storms stormed clash
     clashes clashed clashing besieged barricaded torched vandalised vandalized ransacked looted
     pelted hurled threw throw throwing shouted squatted flooded thronged camped organise organize
-    organised organized organises organizes demanded demanding struck agitating fought"""
+    organised organized organises organizes demanded demanding struck agitating fought
+    shouting surround surrounded camp"""
 )
 # The subject takes part when these are active and is the victim when they are passive.
 VIOLENCE = words(
@@ -83,5 +85,5 @@ SUFFERS = words(
 LEAD_INS = words("when as after before while where that but since because if then said say says")
 PREPOSITIONS = words(
     """of on in at to for from with by against over near into about between among including
-    outside towards toward targeting than"""
+    outside towards toward targeting than despite amid"""
 )

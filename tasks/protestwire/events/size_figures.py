@@ -53,9 +53,9 @@ _DIGITS = (
     r"(?:\d{1,3}(?:(?:,\d\d){0,3}(?:,\d{3}){1,4}|(?:[ .]\d00)(?:[ .]000)?)|\d{1,12}(?:\.\d{1,2})?)"
 )
 _NUMBER = (
-    rf"(?:(?:{_DIGITS}(?:(?-i:[km]))?\b(?![,.:]\d)|{SMALL_NUMBER}(?: and a half)?"
+    rf"(?:(?:{_DIGITS}(?-i:[km])?\b(?![,.:]\d)|{SMALL_NUMBER}(?: and a half)?"
     rf"|(?:half(?: an?)?|(?:a )?quarter(?: of)? a|a(?: half)?)(?=[ -]{_SCALE}))"
-    rf"(?:[ -]{_SCALE}s?\b(?: (?:and )?{SMALL_NUMBER})?){{0,3}})"
+    rf"(?:[ -](?:{_SCALE}|(?<!\d{{4}} )(?:lakhs|crores))\b(?: (?:and )?{SMALL_NUMBER})?){{0,3}})"
 )
 _FIGURE = re.compile(
     r"\b(?<![$£€₹¥/])(?<!\d[,.:])(?:"
@@ -85,6 +85,8 @@ def figures_in(text: str) -> Iterator[Figure]:
     if _CUES.isdisjoint(_CUE.findall(text.lower())):
         return
     for match in _FIGURE.finditer(text):
+        if match[0] in ("Million", "Thousand"):  # the Million People March
+            continue
         if bounds := _vague(match) if match["vague"] else _counted(match):
             yield Figure(*match.span(), *bounds)
 
