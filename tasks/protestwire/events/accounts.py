@@ -1,7 +1,7 @@
 """Which of an article's event sentences tell of one event.
 
-A sentence joins an account that it does not contradict. Only a date, a place or a kind of its own
-starts another.
+A sentence joins an account that it does not contradict. Another is kept only if it has a date or a
+town of its own, or is said to be separate.
 """
 
 from collections import Counter
@@ -10,7 +10,7 @@ from dataclasses import dataclass, field
 from datetime import date, timedelta
 
 from protestwire.events.dates import When
-from protestwire.events.merging import vagueness
+from protestwire.events.merging import have_other_participants, vagueness
 from protestwire.events.places import Place
 
 # An event of this week is news, and an undated account may be of it.
@@ -18,7 +18,10 @@ RECENT = timedelta(days=7)
 # The night of an event, or its second day, is still that event.
 SAME_EVENT = timedelta(days=1)
 SURE = 0.9
-# Each sentence is compared with this many accounts, so that a long list of events takes linear time.
+# Sentences that tell the news. A date further back than this is not theirs.
+LEAD = 3
+LONGEST_RUNNING = timedelta(days=60)
+# So that a long list of events takes linear time.
 ACCOUNTS_COMPARED = 30
 
 
@@ -32,6 +35,9 @@ class Clue:
     is_past: bool = False
     is_planned: bool = False
     is_one_of_several: bool = False
+    participants: Sequence[str] = ()
+    # It says "separately", or the like.
+    is_aside: bool = False
 
 
 @dataclass
@@ -39,6 +45,7 @@ class Account:
     clues: list[Clue] = field(default_factory=list)
     when: When | None = None
     place: Place | None = None
+    participants: set[str] = field(default_factory=set)
     is_main: bool = False
     votes: Counter[str | None] = field(default_factory=Counter)
 
@@ -52,6 +59,7 @@ class Account:
 
     def add(self, clue: Clue) -> None:
         self.clues.append(clue)
+        self.participants.update(clue.participants)
         # The first sentences name the event. Later ones say "the violence".
         self.votes[clue.kind] += round(1000 * clue.probability / len(self.clues) ** 0.5)
         if clue.when and (not self.when or _length(clue.when) < _length(self.when)):
@@ -84,14 +92,23 @@ def _fits(clue: Clue, account: Account, published: date | None) -> bool:
         return False
     if clue.place and account.place and not clue.place.agrees_with(account.place):
         return False
+    is_self_contained = clue.is_aside or (clue.when and clue.place)
+    if is_self_contained and have_other_participants(clue.participants, account.participants):
+        return False
     if clue.when and account.when:
         return _gap(clue.when, account.when) <= SAME_EVENT and (
-            _is_old(clue.when, published) == _is_old(account.when, published)
+            is_old(clue.when, published) == is_old(account.when, published)
             or clue.position - account.clues[-1].position <= 2
         )
     if clue.when:
-        return _is_old(clue.when, published) == account.is_past or len(account.clues) == 1
-    return not clue.is_past or account.is_past or _is_old(account.when, published)
+        if is_old(clue.when, published) == account.is_past:
+            return True
+        # "The occupation goes on. It began on 20 July."
+        is_news = account.clues[0].position < LEAD
+        is_exact = clue.when.precision == "day"
+        is_running = is_exact and not is_old(clue.when, published, LONGEST_RUNNING)
+        return len(account.clues) <= 2 if is_running else len(account.clues) == 1 and not is_news
+    return not clue.is_past or account.is_past or is_old(account.when, published)
 
 
 def _fit(clue: Clue, account: Account, latest: Account | None) -> tuple[object, ...]:
@@ -110,11 +127,12 @@ def _stands_alone(account: Account, main: Account) -> bool:
     if first.is_planned or max(clue.probability for clue in account.clues) < SURE:
         return False
     is_listed_with_main = first.is_one_of_several and first.position == main.clues[0].position
-    return is_listed_with_main or account.when is not None
+    has_own_town = bool(first.place and first.place.name) and not first.is_past
+    return is_listed_with_main or has_own_town or first.is_aside or account.when is not None
 
 
-def _is_old(when: When | None, published: date | None) -> bool:
-    return bool(when and published and published - when.day > RECENT)
+def is_old(when: When | None, published: date | None, age: timedelta = RECENT) -> bool:
+    return bool(when and published and published - when.day > age)
 
 
 def _gap(one: When, other: When) -> timedelta:

@@ -1,12 +1,13 @@
 """An article's event sentences to its reports, one for each event."""
 
+import re
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from datetime import date
 from itertools import islice
 
-from protestwire.events.accounts import Account, Clue, accounts_of
-from protestwire.events.actors import actors_in
+from protestwire.events.accounts import LEAD, Account, Clue, accounts_of, is_old
+from protestwire.events.actors import Actors, actors_in
 from protestwire.events.content import content_words
 from protestwire.events.dates import When, dates_in
 from protestwire.events.entities import Entity, find_entities
@@ -17,6 +18,8 @@ from protestwire.events.sizes import size_in
 
 # An account's first sentences say what it is. Later ones drift to reactions and background.
 SENTENCES_FOR_CONTENT = 3
+
+_ASIDE = re.compile(r"\b(?:separate(?:ly)?|unrelated|elsewhere|meanwhile)\b", re.IGNORECASE)
 
 Entities = Mapping[int, Sequence[Entity]]
 
@@ -51,14 +54,21 @@ def recognise(stories: Sequence[Story]) -> Iterator[Entities]:
 
 def extract(story: Story, entities: Entities) -> list[Report]:
     places = ArticlePlaces(story.sentences, story.title, story.source, story.url, entities)
-    clues = [clue for one in story.event_sentences for clue in _clues(story, one, places)]
+    actors = {at: actors_in(story.sentences[at], names) for at, names in entities.items()}
+    clues = [
+        clue
+        for one in story.event_sentences
+        for clue in _clues(story, one, places, actors[one.position])
+    ]
     reports = (
-        _report(story, one, places, entities) for one in accounts_of(clues, story.published_on)
+        _report(story, one, places, actors) for one in accounts_of(clues, story.published_on)
     )
     return list({report.key: report for report in reports}.values())
 
 
-def _clues(story: Story, sentence: EventSentence, places: ArticlePlaces) -> Iterator[Clue]:
+def _clues(
+    story: Story, sentence: EventSentence, places: ArticlePlaces, actors: Actors
+) -> Iterator[Clue]:
     """One for each place, where a sentence lists several."""
     dates = dates_in(story.sentences[sentence.position], story.published_on)
     when = next((one.when for one in dates if one.role == "event" and one.when), None)
@@ -74,13 +84,16 @@ def _clues(story: Story, sentence: EventSentence, places: ArticlePlaces) -> Iter
             is_past=not when and "past" in roles,
             is_planned=not when and "future" in roles,
             is_one_of_several=len(named) > 1,
+            participants=actors.groups,
+            is_aside=bool(_ASIDE.search(story.sentences[sentence.position])),
         )
 
 
-def _report(story: Story, account: Account, places: ArticlePlaces, entities: Entities) -> Report:
+def _report(
+    story: Story, account: Account, places: ArticlePlaces, actors: Mapping[int, Actors]
+) -> Report:
     positions = sorted({clue.position for clue in account.clues})
     texts = [story.sentences[position] for position in positions]
-    actors = [actors_in(story.sentences[position], entities[position]) for position in positions]
     when = account.when or _date_nearby(story, account)
     is_assumed = not when and not account.is_past and story.published_on is not None
     opening = positions[:SENTENCES_FOR_CONTENT]
@@ -93,8 +106,8 @@ def _report(story: Story, account: Account, places: ArticlePlaces, entities: Ent
         is_date_assumed=is_assumed,
         place=_place(account, places),
         size=widest(map(size_in, texts)),
-        organisations=commonest(found.organisations for found in actors),
-        participants=commonest(found.groups for found in actors),
+        organisations=commonest(actors[position].organisations for position in positions),
+        participants=commonest(actors[position].groups for position in positions),
         confidence=round(story.event_score * max(clue.probability for clue in account.clues), 4),
     )
     words = content_words(described, set().union(*map(places.words, opening)))
@@ -102,12 +115,25 @@ def _report(story: Story, account: Account, places: ArticlePlaces, entities: Ent
 
 
 def _date_nearby(story: Story, account: Account) -> When | None:
+    """A lead that is no event sentence, such as "Two men died on Friday", may still date it."""
+    if not account.is_main or account.is_past:
+        return None
+    for text in story.sentences[:LEAD]:
+        for dated in dates_in(text, story.published_on):
+            when = dated.when
+            is_recent = when and when.precision == "day" and not is_old(when, story.published_on)
+            if dated.role == "event" and is_recent:
+                return when
     return None
 
 
 def _place(account: Account, places: ArticlePlaces) -> Place | None:
     """The sentences' own, made more exact by their surroundings if those agree."""
-    own, near = account.place, places.near(account.clues[0].position)
-    if own and near and account.is_main and own.agrees_with(near):
-        return min(own, near, key=vagueness)
-    return own or near
+    first = account.clues[0]
+    own, near = account.place, places.near(first.position)
+    if first.is_one_of_several or not account.is_main:
+        return own or near
+    # What surrounds the first sentence outranks a name that comes late.
+    is_own_sound = own and (not near or own.agrees_with(near))
+    place = min(near, own, key=vagueness) if is_own_sound else near
+    return place and (places.town_within(place, first.position) or place)

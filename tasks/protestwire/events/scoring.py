@@ -1,13 +1,14 @@
 """Events that were found against a list of those that each article mentions."""
 
-import re
-import unicodedata
 from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import date
 
 import numpy as np
 from scipy.optimize import linear_sum_assignment
+
+from protestwire.events.places.gazetteer import candidates
+from protestwire.events.places.spelling import key_of
 
 
 @dataclass(frozen=True)
@@ -27,8 +28,9 @@ class Found:
     kind: str | None
     day: date | None
     country_code: str | None
-    # Every name of its town, or of its region if it has no town.
-    names: Sequence[str]
+    geoname_id: int | None
+    # Only if it has no town.
+    region: str | None
 
 
 def score_events(listed: Sequence[Listed], found: Sequence[Found]) -> dict[str, tuple[int, int]]:
@@ -69,8 +71,12 @@ def _gain(listed: Listed, found: Found) -> int:
 
 
 def _has_place(listed: Listed, found: Found) -> bool:
-    return bool(listed.place) and _plain(listed.place or "") in map(_plain, found.names)
-
-
-def _plain(name: str) -> str:
-    return re.sub(r"\W", "", unicodedata.normalize("NFKD", name.partition(",")[0]).casefold())
+    """By any name that the gazetteer has for it. A nearby town is wrong."""
+    if not listed.place or not (found.geoname_id or found.region):
+        return False
+    return any(
+        place.geoname_id == found.geoname_id
+        if place.name
+        else place.region is not None and place.region == found.region
+        for place, *_ in candidates(key_of(listed.place.partition(",")[0]))
+    )

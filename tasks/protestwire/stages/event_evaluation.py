@@ -7,7 +7,6 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from protestwire.errors import ProtestwireError
-from protestwire.events.places import names_of
 from protestwire.events.scoring import Found, score_events
 from protestwire.readers.base import ReadOptions
 from protestwire.readers.event_lists import read_listed_events
@@ -26,10 +25,7 @@ def evaluate_events(file: Path, model: Path) -> dict[str, tuple[int, int]]:
             for _, _, record, reason in reports.rejects_by_file(cursor, 1):
                 raise ProtestwireError(f"{file}, record {record}: {reason}.")
             rows = event_views.by_line(cursor)
-    found = [
-        Found(list(map(str, lines)), kind, day, country_code, names_of(geoname_id, name))
-        for lines, kind, day, country_code, geoname_id, name in rows
-    ]
+    found = [Found(list(map(str, lines)), *fields) for lines, *fields in rows]
     return score_events(listed, found)
 
 

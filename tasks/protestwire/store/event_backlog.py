@@ -44,7 +44,8 @@ def pass_on(cursor: Cursor, taken: Mapping[str, bool], errors: Mapping[str, str]
 
 def add_all(cursor: Cursor) -> None:
     cursor.execute(
-        "INSERT INTO event_backlog (article_id) SELECT article_id FROM articles WHERE is_event_article"
+        """INSERT INTO event_backlog (article_id)
+           SELECT article_id FROM articles WHERE is_event_article"""
     )
 
 

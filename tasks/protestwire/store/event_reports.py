@@ -73,7 +73,8 @@ def within(cursor: Cursor, stretch: Stretch) -> Reports:
 
 def withdraw(cursor: Cursor, article_ids: Sequence[str]) -> None:
     cursor.execute(
-        "UPDATE event_reports SET is_withdrawn = true WHERE article_id = ANY(%s) AND NOT is_withdrawn",
+        """UPDATE event_reports SET is_withdrawn = true
+           WHERE article_id = ANY(%s) AND NOT is_withdrawn""",
         [list(article_ids)],
     )
 

@@ -41,7 +41,7 @@ def by_line(cursor: Cursor) -> Rows:
     """The lines of the files whose articles mention each event, and its fields."""
     cursor.execute(
         """SELECT array_agg(DISTINCT record), kind, event_date, country_code, geoname_id,
-                  coalesce(place, region)
+                  CASE place_precision WHEN 'region' THEN region END
            FROM events JOIN event_mentions USING (event_id) JOIN records USING (article_id)
            GROUP BY event_id ORDER BY event_id"""
     )

@@ -94,7 +94,8 @@ def tidy(cursor: Cursor, article_ids: Sequence[str], weakened: Iterable[str]) ->
     names["events"] = [*weakened, *(event_id for (event_id,) in cursor if event_id)]
     cursor.execute(
         f"""DELETE FROM event_reports WHERE article_id = ANY(%(ids)s) AND is_withdrawn
-              AND NOT EXISTS (SELECT FROM issued_event_ids WHERE report_id = event_reports.report_id);
+              AND NOT EXISTS (SELECT FROM issued_event_ids
+                              WHERE report_id = event_reports.report_id);
             UPDATE event_reports AS follower
             SET event_id = (SELECT event_id FROM event_reports
                             WHERE report_id = follower.copy_of AND NOT follower.is_withdrawn)

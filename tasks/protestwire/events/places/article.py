@@ -72,6 +72,14 @@ class ArticlePlaces:
             country = gazetteer.country(guess.country_code)
         return country or self._subject
 
+    def town_within(self, area: Place, index: int) -> Place | None:
+        """The first town of a region that is given as a scene soon after the sentence."""
+        if area.precision != "region" or _NATIONWIDE.search(self._texts[index]):
+            return None
+        following = range(index, min(index + _LEAD_SENTENCES, len(self._texts)))
+        scenes = (place for other in following for place in self.of_sentence(other))
+        return next((place for place in scenes if place.name and area.contains(place)), None)
+
     def words(self, index: int) -> set[str]:
         sentence = self._sentence(index)
         return {
@@ -100,6 +108,8 @@ class ArticlePlaces:
         # A headline or a lead often names only the country, and the town follows.
         for other in range(index + 2, min(len(self._texts), _LEAD_SENTENCES)):
             yield from filter(self._is_in_subject, self.of_sentence(other)[:1])
+        if index:
+            yield from self._clues(index - 1)
 
     def _clues(self, index: int) -> Iterator[Place]:
         """Such as "Delhi police"."""
