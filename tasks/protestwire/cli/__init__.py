@@ -9,6 +9,7 @@ import click
 
 from protestwire.cli import (
     airflow,
+    analysts,
     backfill,
     classify,
     compare,
@@ -16,6 +17,7 @@ from protestwire.cli import (
     distil,
     evaluate,
     events,
+    export,
     labels,
     models,
     pipeline,
@@ -42,9 +44,11 @@ for command in (
     pipeline.reclassify,
     threshold.threshold,
     events.events,
+    export.export,
     database.sql,
     database.status,
     database.database_command,
+    analysts.analyst,
     classify.classify,
     labels.labels,
     train.train,

@@ -148,7 +148,8 @@ class Server:
         """Redone at each start, since a home may have been copied or restored by someone else."""
         user = pwd.getpwuid(os.geteuid()).pw_name
         (self.data / "pg_hba.conf").write_text("local all all peer map=owner\n")
-        (self.data / "pg_ident.conf").write_text(f'owner "{user}" {ROLE}\n')
+        # As any role, so that the owner can also connect as an analyst.
+        (self.data / "pg_ident.conf").write_text(f'owner "{user}" all\n')
         self.data.chmod(0o700)
         if self.account and self.data.stat().st_uid != self.account.pw_uid:
             for path in (*self.data.rglob("*"), self.data):

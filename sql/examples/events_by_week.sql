@@ -1,0 +1,6 @@
+-- Events by country and week, for each 1,000 articles of that week. A week with no articles is a
+-- gap in the archive, so its rate is null.
+SELECT week, country, events, original_articles,
+       round(1000.0 * events / nullif(original_articles, 0), 1) AS events_per_1000_articles
+FROM weekly_counts
+ORDER BY country, week;

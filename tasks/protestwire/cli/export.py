@@ -1,0 +1,160 @@
+"""`export`."""
+
+import sys
+from contextlib import ExitStack
+from datetime import date
+from functools import partial
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import click
+
+from protestwire.cli import options
+from protestwire.cli.output import count, printable
+from protestwire.errors import ProtestwireError
+from protestwire.exports import formats
+from protestwire.exports.drafts import check_file, drafted
+from protestwire.exports.table import Filters
+from protestwire.models.labels import KINDS
+
+if TYPE_CHECKING:
+    from protestwire.store.database import Cursor
+
+_day = partial(click.option, metavar="YYYY-MM-DD", callback=options._check_day)
+
+
+def _check_format(context: click.Context, option: click.Parameter, name: str | None) -> str | None:
+    if name is not None and not formats.format_named(name):
+        raise click.BadParameter(f"{name} is not one of {', '.join(formats.FORMATS)}.")
+    return name and formats.format_named(name)
+
+
+def _check_countries(
+    context: click.Context, option: click.Parameter, given: tuple[str, ...]
+) -> tuple[str, ...]:
+    codes = set()
+    for text in given:
+        from protestwire.events.places import country_code_of
+
+        # "Korea, Republic of" is one country.
+        for name in [text] if country_code_of(text) else text.split(","):
+            if not (code := country_code_of(name.strip())):
+                raise click.BadParameter(f"{name.strip()!r} is not a country's name or ISO code.")
+            codes.add(code)
+    return tuple(sorted(codes))
+
+
+def _check_kinds(
+    context: click.Context, option: click.Parameter, given: tuple[str, ...]
+) -> tuple[str, ...]:
+    names = (name for text in given for name in text.lower().split(","))
+    kinds = sorted({"_".join(name.replace("-", " ").split()) for name in names})
+    for kind in kinds:
+        if kind not in KINDS:
+            raise click.BadParameter(f"{kind!r} is not one of {', '.join(KINDS)}.")
+    return tuple(kinds)
+
+
+@click.command()
+@click.argument("file")
+@click.option(
+    "--format",
+    "format_name",
+    metavar="NAME",
+    callback=_check_format,
+    help=f"One of {', '.join(formats.FORMATS)}.  [default: FILE's suffix; csv for - or a release]",
+)
+@click.option(
+    "--layout",
+    type=click.Choice(["events", "mentions", "acled"], case_sensitive=False),
+    default="events",
+    help="A row for each event, for each sentence about one, or events in ACLED's columns.",
+)
+@_day("--from", "first", help="Only events dated on or after this day.")
+@_day("--to", "last", help="Only events dated on or before this day.")
+@click.option(
+    "--country",
+    "countries",
+    multiple=True,
+    callback=_check_countries,
+    help="A name or an ISO code. Repeat it, or use commas.",
+)
+@click.option("--kind", "kinds", multiple=True, callback=_check_kinds, help=f"{', '.join(KINDS)}.")
+@click.option("--min-confidence", type=float, help="From 0 to 1.")
+@click.option("--release", is_flag=True, help="Make FILE a folder to publish, without news text.")
+@click.option("--force", is_flag=True, help="Replace FILE if it exists.")
+@click.option(
+    "--verbatim", is_flag=True, help="In CSV, put no ' before text that starts like a formula."
+)
+def export(
+    file: str,
+    format_name: str | None,
+    layout: str,
+    first: date | None,
+    last: date | None,
+    countries: tuple[str, ...],
+    kinds: tuple[str, ...],
+    min_confidence: float | None,
+    release: bool,
+    force: bool,
+    verbatim: bool,
+) -> None:
+    """Write the events to FILE, or to standard output for -."""
+    from protestwire.exports.release import check_folder, write_release
+    from protestwire.store import exports
+    from protestwire.store.database import open_database
+    from protestwire.store.export_layouts import LAYOUTS
+
+    if first and last and first > last:
+        raise ProtestwireError("--from is after --to.")
+    if min_confidence is not None and not 0 <= min_confidence <= 1:
+        raise ProtestwireError("--min-confidence is a number from 0 to 1.")
+    if release and (file == "-" or layout != "events"):
+        raise ProtestwireError("--release needs a folder's name, and takes no --layout.")
+    filters = Filters(first, last, countries, kinds, min_confidence)
+    chosen = _choose_format(file, format_name, release)
+    check = partial(check_folder if release else check_file, force=force)
+
+    with ExitStack() as stack:
+        draft = None if file == "-" else stack.enter_context(drafted(Path(file), check))
+        cursor = stack.enter_context(exports.snapshot(stack.enter_context(open_database())))
+        _warn(cursor, layout, filters)
+        if draft and release:
+            rows = write_release(cursor, draft, filters, chosen, verbatim=verbatim)
+        else:
+            table = exports.table(cursor, LAYOUTS[layout], filters)
+            output = stack.enter_context(draft.open("wb")) if draft else sys.stdout.buffer
+            formats.write_table(table, output, chosen, verbatim=verbatim)
+            output.flush()
+            rows = table.size
+    written = count(rows, "mention" if layout == "mentions" else "event")
+    why = "The database has none." if filters == Filters() else "None passes the filters."
+    _tell(f"Wrote {written}{f' to {file}' if draft else ''}.{'' if rows else f' {why}'}")
+
+
+def _choose_format(file: str, asked: str | None, release: bool) -> str:
+    if not file:
+        raise ProtestwireError("FILE is empty. For standard output, write -.")
+    if file == "-" and asked not in (None, *formats.TEXT_FORMATS):
+        raise ProtestwireError(f"{asked} cannot go to standard output. Name a file.")
+    return asked or "csv" if release or file == "-" else formats.format_of(Path(file), asked)
+
+
+def _warn(cursor: "Cursor", layout: str, filters: Filters) -> None:
+    from protestwire.store import exports
+    from protestwire.store.export_layouts import ACLED, EVENTS
+
+    unsettled = exports.unsettled(cursor).items()
+    if waiting := [f"{count(n, 'article')} in {backlog}" for backlog, n in unsettled if n]:
+        _tell(
+            f"Warning: events may be missing or may change: {', '.join(waiting)}. "
+            "See `protestwire status`."
+        )
+    if layout == "acled":
+        left_out = exports.size(cursor, EVENTS, filters) - exports.size(cursor, ACLED, filters)
+        if left_out:
+            _tell(f"ACLED's layout leaves out {count(left_out, 'event')} with no month or day.")
+
+
+def _tell(line: str) -> None:
+    click.echo(printable(line), err=True)

@@ -1,0 +1,45 @@
+"""Writing aside and renaming, so that half a file is never taken for the whole."""
+
+import os
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from protestwire.errors import ProtestwireError
+
+
+@contextmanager
+def drafted(path: Path, check: Callable[[Path], None]) -> Iterator[Path]:
+    """Yields where to make the file or folder. `check` raises if `path` may not be replaced."""
+    check(path)
+    target = Path(os.path.realpath(path))
+    try:
+        aside = TemporaryDirectory(prefix=".protestwire-", dir=target.parent)
+    except OSError as error:
+        cause = "its folder does not exist" if isinstance(error, FileNotFoundError) else None
+        raise ProtestwireError(
+            f"Cannot write {path}: {cause or error.strerror}. Choose another place."
+        ) from error
+    with aside:
+        draft, former = Path(aside.name, "new"), Path(aside.name, "old")
+        yield draft
+        check(path)
+        try:
+            if target.is_dir():
+                target.rename(former)
+            elif target.exists():
+                draft.chmod(target.stat().st_mode)
+            draft.replace(target)
+        finally:
+            if former.exists() and not target.exists():
+                former.rename(target)
+
+
+def check_file(path: Path, *, force: bool) -> None:
+    if path.is_dir():
+        raise ProtestwireError(f"{path} is a folder. Name a file, or add --release.")
+    if path.exists() and not path.is_file():
+        raise ProtestwireError(f"{path} is not an ordinary file. For standard output, write -.")
+    if path.exists() and not force:
+        raise ProtestwireError(f"{path} exists. Add --force to replace it.")
