@@ -31,6 +31,7 @@ WORKDIR /data
 
 ARG PROTESTWIRE_CONDA_CHANNEL=""
 RUN python -c "from protestwire.text.sentences import spacy_model_folder; spacy_model_folder()" \
+    && python -c "from protestwire.events.places import prepare; prepare()" \
     && rm -rf /opt/cache/packages
 
 CMD ["protestwire", "--help"]

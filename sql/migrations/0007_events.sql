@@ -111,8 +111,13 @@ COMMENT ON COLUMN event_ids.place IS 'Its town there.';
 
 CREATE VIEW event_mentions AS
 SELECT event_id, article_id, position
-FROM event_reports, unnest(positions) AS position
-WHERE event_id IS NOT NULL AND NOT is_withdrawn;
+FROM event_reports AS report, unnest(positions) AS position
+WHERE event_id IS NOT NULL AND NOT is_withdrawn
+  -- Two reports may share a sentence and an event. DISTINCT would stop joins from using indexes.
+  AND NOT EXISTS (SELECT FROM event_reports AS twin
+                  WHERE twin.article_id = report.article_id AND twin.event_id = report.event_id
+                    AND twin.report_id < report.report_id AND NOT twin.is_withdrawn
+                    AND position.position = ANY(twin.positions));
 COMMENT ON VIEW event_mentions IS 'The sentences that mention each event. One sentence may mention several.';
 COMMENT ON COLUMN event_mentions.event_id IS 'The event.';
 COMMENT ON COLUMN event_mentions.article_id IS 'The article.';

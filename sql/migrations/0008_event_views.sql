@@ -2,19 +2,13 @@
 
 CREATE VIEW event_evidence AS
 SELECT event_id, article_id, position, sentences.text AS sentence, start_offset, end_offset,
-       probability, model, source, title, url, published_on, is_reprint
-FROM event_reports AS report CROSS JOIN unnest(positions) AS position
+       probability, model, source, title, url, published_on, duplicate_of IS NOT NULL AS is_reprint
+FROM event_mentions
 -- As outer joins, they are skipped by queries that use none of their columns.
 LEFT JOIN articles USING (article_id)
 LEFT JOIN sentences USING (article_id, position)
 LEFT JOIN loaded_predictions USING (article_id, position)
-LEFT JOIN predictions USING (article_id, position, model)
-WHERE event_id IS NOT NULL AND NOT is_withdrawn
-  -- Two reports may share a sentence and an event. DISTINCT would stop joins from using indexes.
-  AND NOT EXISTS (SELECT FROM event_reports AS twin
-                  WHERE twin.article_id = report.article_id AND twin.event_id = report.event_id
-                    AND twin.report_id < report.report_id AND NOT twin.is_withdrawn
-                    AND position.position = ANY(twin.positions));
+LEFT JOIN predictions USING (article_id, position, model);
 COMMENT ON VIEW event_evidence IS 'One row for each event and sentence that mentions it, reprints included.';
 COMMENT ON COLUMN event_evidence.event_id IS 'The event.';
 COMMENT ON COLUMN event_evidence.article_id IS 'The article: a hash of the outlet and its own id, else of the URL, else of the content.';

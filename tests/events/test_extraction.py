@@ -73,6 +73,11 @@ def test_two_protests_of_one_town_and_day_stay_two():
     ]
 
 
+def test_a_separate_attack_is_another_event():
+    sentences = "Rebels ambushed a convoy in Mali.", "In a separate attack, rebels shelled a camp."
+    assert len(reports(*sentences, kind="armed_militancy")) == 2
+
+
 def test_an_event_of_years_ago_is_not_dated_today():
     (report,) = reports("He led a student march in Lima many years ago.")
     assert report.facts.when is None

@@ -20,7 +20,7 @@ from protestwire.models.labels import KINDS
 if TYPE_CHECKING:
     from protestwire.store.database import Cursor
 
-_day = partial(click.option, metavar="YYYY-MM-DD", callback=options._check_day)
+_day = partial(click.option, metavar="YYYY-MM-DD", callback=options.check_day)
 
 
 def _check_format(context: click.Context, option: click.Parameter, name: str | None) -> str | None:

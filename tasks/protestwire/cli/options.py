@@ -50,7 +50,7 @@ screen = click.option(
 )
 
 
-def _check_day(context: click.Context, option: click.Parameter, day: str | None) -> date | None:
+def check_day(context: click.Context, option: click.Parameter, day: str | None) -> date | None:
     try:
         return None if day is None else date.fromisoformat(day)
     except ValueError:
@@ -60,7 +60,7 @@ def _check_day(context: click.Context, option: click.Parameter, day: str | None)
 def days(command: Command) -> Command:
     for flag, name, side in (("--to", "last", "before"), ("--from", "first", "after")):
         limit = f"Only articles published on or {side} this day."
-        option = click.option(flag, name, metavar="YYYY-MM-DD", callback=_check_day, help=limit)
+        option = click.option(flag, name, metavar="YYYY-MM-DD", callback=check_day, help=limit)
         command = option(command)
     return command
 

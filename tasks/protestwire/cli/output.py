@@ -66,10 +66,10 @@ def _on_one_line(cell: object) -> str:
 def print_csv(headers: Sequence[str], rows: Rows, *, verbatim: bool) -> None:
     writer = csv.writer(sys.stdout, lineterminator="\n")
     writer.writerow(headers)
-    writer.writerows(rows if verbatim else (map(_not_a_formula, row) for row in rows))
+    writer.writerows(rows if verbatim else (map(not_a_formula, row) for row in rows))
 
 
-def _not_a_formula(cell: object) -> object:
+def not_a_formula(cell: object) -> object:
     if isinstance(cell, str) and _FORMULA.match(cell) and not _NUMBER.fullmatch(cell):
         return "'" + cell
     return cell

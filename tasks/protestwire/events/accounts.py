@@ -36,7 +36,8 @@ class Clue:
     is_planned: bool = False
     is_one_of_several: bool = False
     participants: Sequence[str] = ()
-    # It says "separately", or the like.
+    # It says "in a separate attack", or only "meanwhile".
+    is_another: bool = False
     is_aside: bool = False
 
 
@@ -86,7 +87,7 @@ def accounts_of(clues: Sequence[Clue], published: date | None) -> list[Account]:
 
 
 def _fits(clue: Clue, account: Account, published: date | None) -> bool:
-    if account.clues[-1].position == clue.position:
+    if clue.is_another or account.clues[-1].position == clue.position:
         return False
     if (clue.kind == "armed_militancy") != (account.kind == "armed_militancy"):
         return False
@@ -128,7 +129,8 @@ def _stands_alone(account: Account, main: Account) -> bool:
         return False
     is_listed_with_main = first.is_one_of_several and first.position == main.clues[0].position
     has_own_town = bool(first.place and first.place.name) and not first.is_past
-    return is_listed_with_main or has_own_town or first.is_aside or account.when is not None
+    is_set_apart = (first.is_another or first.is_aside) and not first.is_past
+    return is_listed_with_main or has_own_town or is_set_apart or account.when is not None
 
 
 def is_old(when: When | None, published: date | None, age: timedelta = RECENT) -> bool:

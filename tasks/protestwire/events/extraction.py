@@ -19,7 +19,13 @@ from protestwire.events.sizes import size_in
 # An account's first sentences say what it is. Later ones drift to reactions and background.
 SENTENCES_FOR_CONTENT = 3
 
-_ASIDE = re.compile(r"\b(?:separate(?:ly)?|unrelated|elsewhere|meanwhile)\b", re.IGNORECASE)
+_ASIDE = re.compile(r"\bmeanwhile\b", re.IGNORECASE)
+_ANOTHER = re.compile(
+    r"""^\W*(?:separately|elsewhere)\b
+    |\b(?:a\ (?:separate|second|third)|another|an\ unrelated)\ (?:[\w-]+\ ){0,2}?
+    (?:attack|incident|ambush|bombing|clash|protest|demonstration|march|rally|strike)\b""",
+    re.IGNORECASE | re.VERBOSE,
+)
 
 Entities = Mapping[int, Sequence[Entity]]
 
@@ -85,6 +91,7 @@ def _clues(
             is_planned=not when and "future" in roles,
             is_one_of_several=len(named) > 1,
             participants=actors.groups,
+            is_another=bool(_ANOTHER.search(story.sentences[sentence.position])),
             is_aside=bool(_ASIDE.search(story.sentences[sentence.position])),
         )
 

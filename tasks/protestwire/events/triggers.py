@@ -12,8 +12,8 @@ _TRIGGER = re.compile(
         |go-slow|downed\ tools|clash(?:es|ed|ing)?|fighting|violence|lynch(?:ed|ings?)
         |attack(?:s|ed|ing)?|bomb(?:s|ed|ings?)?|blasts?|explo(?:sions?|ded|des?)|detonat(?:ed|es?)
         |blew\ (?:\w+self\ )?up|ambush(?:es|ed)?|assassinat(?:ed|ions?|es?)|kidnap(?:s|ped|pings?)?
-        |abduct(?:s|ed|ions?)?|hijack(?:s|ed|ings?)?|shootings?|shot|open(?:s|ed)?\ fire|raid(?:s|ed)?
-        |massacres?|assault(?:s|ed)?|siege|kill(?:s|ed|ings?)?
+        |abduct(?:s|ed|ions?)?|hijack(?:s|ed|ings?)?|shootings?|shot|open(?:s|ed)?\ fire
+        |raid(?:s|ed)?|massacres?|assault(?:s|ed)?|siege|kill(?:s|ed|ings?)?
     )\b""",
     re.VERBOSE | re.IGNORECASE,
 )

@@ -4,7 +4,7 @@ import csv
 import io
 from typing import BinaryIO
 
-from protestwire.cli.output import _not_a_formula
+from protestwire.cli.output import not_a_formula
 from protestwire.exports.table import Table
 
 
@@ -15,6 +15,6 @@ def write(table: Table, file: BinaryIO, *, verbatim: bool = False) -> None:
         writer.writerow(table.names)
         for row in table.flat_rows():
             cells = (str(cell).lower() if isinstance(cell, bool) else cell for cell in row)
-            writer.writerow(cells if verbatim else map(_not_a_formula, cells))
+            writer.writerow(cells if verbatim else map(not_a_formula, cells))
     finally:
         text.detach()
