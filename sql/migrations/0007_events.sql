@@ -78,7 +78,7 @@ COMMENT ON COLUMN event_reports.words IS 'Stems of the words that tell it from o
 COMMENT ON COLUMN event_reports.event_id IS 'The event that it is merged into.';
 COMMENT ON COLUMN event_reports.size_text IS 'The number of participants as written.';
 COMMENT ON COLUMN event_reports.size_low IS 'The lowest figure that the article implies.';
-COMMENT ON COLUMN event_reports.is_reprint IS 'Whether the article is a reprint, which adds mentions and never an event.';
+COMMENT ON COLUMN event_reports.is_reprint IS 'Whether an earlier printing of the story has reports. Then this one adds mentions and never an event.';
 COMMENT ON COLUMN event_reports.copy_of IS 'For a reprint, the original''s report that it follows.';
 COMMENT ON COLUMN event_reports.is_withdrawn IS 'Whether the article no longer tells it. It is then kept only if an id was issued for it.';
 

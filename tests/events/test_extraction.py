@@ -78,6 +78,11 @@ def test_a_separate_attack_is_another_event():
     assert len(reports(*sentences, kind="armed_militancy")) == 2
 
 
+def test_the_turnout_may_follow():
+    (report,) = reports("Nurses marched on Monday.", " Police put the crowd at 30,000.")
+    assert report.facts.size.high == 30_000
+
+
 def test_an_event_of_years_ago_is_not_dated_today():
     (report,) = reports("He led a student march in Lima many years ago.")
     assert report.facts.when is None

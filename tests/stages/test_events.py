@@ -117,6 +117,15 @@ def test_reprints_add_mentions_and_no_event_even_when_the_original_comes_last(
     assert (grouping(database), cite(database)) == (["bcde"], cited)
 
 
+def test_a_reprint_stands_for_an_original_that_is_no_event_article(database, run, tmp_path):
+    run(write_lines(tmp_path / "1.jsonl", *(told(n, WIRE, f"2024-03-0{n}") for n in (5, 6, 7))))
+    cited = cite(database)
+    for verdict, expected in (("false", "67"), ("true", "567")):
+        query(database, f"UPDATE articles SET is_event_article = {verdict} WHERE url LIKE '%5'")
+        settle_events(database)
+        assert (grouping(database), cite(database)) == ([expected], cited)
+
+
 def test_the_nightly_run_leaves_a_backfills_events_alone(database, run, tmp_path):
     run(write_lines(tmp_path / "1.jsonl", told("a", NURSES)))
     query(database, "INSERT INTO event_backlog SELECT article_id, 'extract', true FROM articles")

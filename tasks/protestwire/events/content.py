@@ -5,6 +5,8 @@ import re
 from collections.abc import Iterable, Set
 
 STEM = 6
+# Longer texts share one word by chance.
+FEW_WORDS = 3
 
 _WORD = re.compile(r"[^\W\d_]{3,}")
 # Grammar, and what every report of an event says.
@@ -27,6 +29,10 @@ _EMPTY = """
     province state district region country police government authorities new higher better
     attack attacks attacked killed kill kills killing dead died injured injuring injures wounded
     wounding others including
+    reuters afp xinhua pti ians sapa associated press agency correspondent reporters
+    carried carrying chanted chanting shouted shouting waved waving holding slogans signs banners
+    placards flags urged urging organisers organizers activists supporters members workers peaceful
+    plan plans planned proposed recent group main front angry anger support
 """
 _EMPTY_WORDS = frozenset(_EMPTY.split())
 
@@ -41,6 +47,8 @@ def likeness(one: Set[str], other: Set[str]) -> float:
     if not one or not other:
         return 0.0
     fewer, more = sorted((len(one), len(other)))
+    if len(one & other) == 1 and fewer > FEW_WORDS:
+        return 0.0
     return len(one & other) / (math.pow(fewer, 0.75) * math.pow(more, 0.25))
 
 

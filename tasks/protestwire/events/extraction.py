@@ -26,6 +26,7 @@ _ANOTHER = re.compile(
     (?:attack|incident|ambush|bombing|clash|protest|demonstration|march|rally|strike)\b""",
     re.IGNORECASE | re.VERBOSE,
 )
+_TURNOUT = re.compile(r"\b(?:the crowd|turnout|attendance|took part)\b", re.IGNORECASE)
 
 Entities = Mapping[int, Sequence[Entity]]
 
@@ -112,13 +113,20 @@ def _report(
         when=When(story.published_on, "day") if is_assumed and story.published_on else when,
         is_date_assumed=is_assumed,
         place=_place(account, places),
-        size=widest(map(size_in, texts)),
+        size=widest(map(size_in, [*texts, *_turnouts(story, positions)])),
         organisations=commonest(actors[position].organisations for position in positions),
         participants=commonest(actors[position].groups for position in positions),
         confidence=round(story.event_score * max(clue.probability for clue in account.clues), 4),
     )
     words = content_words(described, set().union(*map(places.words, opening)))
     return Report(story.article_id, tuple(positions), words, facts)
+
+
+def _turnouts(story: Story, positions: list[int]) -> list[str]:
+    """Such as "Police put the crowd at 30,000", which is no event sentence itself."""
+    others = {position + 1 for position in positions}
+    others -= {one.position for one in story.event_sentences} | {len(story.sentences)}
+    return [story.sentences[at] for at in sorted(others) if _TURNOUT.search(story.sentences[at])]
 
 
 def _date_nearby(story: Story, account: Account) -> When | None:

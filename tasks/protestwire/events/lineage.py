@@ -17,10 +17,21 @@ def heir_of(old: Report, new: Mapping[int, Report]) -> int | None:
         shares_a_sentence = not set(old.positions).isdisjoint(report.positions)
         return alike >= LIKENESS_OF_AN_EDIT or (shares_a_sentence and alike > 0)
 
-    return most_like(old, {number: report for number, report in new.items() if is_related(report)})
+    return _most_like(old, {n: report for n, report in new.items() if is_related(report)})
 
 
-def most_like(report: Report, others: Mapping[int, Report]) -> int | None:
+def original_of(copy: Report, originals: Mapping[int, Report]) -> int | None:
+    """None for an event that only the reprint mentions."""
+
+    def is_related(report: Report) -> bool:
+        ours, theirs = copy.facts.place, report.facts.place
+        is_elsewhere = ours and theirs and not ours.agrees_with(theirs)
+        return not is_elsewhere and (copy.words == report.words or bool(copy.words & report.words))
+
+    return _most_like(copy, {n: report for n, report in originals.items() if is_related(report)})
+
+
+def _most_like(report: Report, others: Mapping[int, Report]) -> int | None:
     def closeness(number: int) -> tuple[object, ...]:
         other = others[number]
         return (

@@ -101,11 +101,23 @@ def _surest_place_first(report: Report) -> tuple[object, ...]:
 def _grouped(reports: list[Report]) -> list[Group]:
     groups: list[Group] = []
     for report in reports:
-        if home := _best_group(report, groups):
-            home.append(report)
-        else:
+        if not (home := _best_group(report, groups)):
             groups.append([report])
+            continue
+        # A full report may show that two brief ones, which share little, tell of one event.
+        while other := _best_group(report, [g for g in groups if _may_unite(g, home)]):
+            groups.remove(other)
+            home += other
+        home.append(report)
     return groups
+
+
+def _may_unite(one: Group, other: Group) -> bool:
+    ours, theirs = (
+        [name for r in group for name in r.facts.participants] for group in (one, other)
+    )
+    is_allowed = one is not other and all(_may_join(report, other) for report in one)
+    return is_allowed and not have_other_participants(ours, theirs)
 
 
 def _best_group(report: Report, groups: list[Group]) -> Group | None:

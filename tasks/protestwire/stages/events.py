@@ -3,9 +3,9 @@
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from datetime import date, timedelta
-from itertools import count
+from itertools import chain, count
 
-from protestwire.events.lineage import most_like, new_event_id
+from protestwire.events.lineage import new_event_id, original_of
 from protestwire.events.merging import LOOK_BACK, Group, facts_of, merge
 from protestwire.events.places import country_names
 from protestwire.stages.extracting import by_article, extract_reports
@@ -50,10 +50,10 @@ def settle_events(
 
 
 def _merge(cursor: Cursor, article_ids: list[str]) -> None:
-    reprints = event_reports.originals_of_reprints(cursor, article_ids)
-    _link_reprints(cursor, reprints)
+    stories = event_reports.printings(cursor, article_ids)
+    _link_reprints(cursor, stories)
     # An original may have gained an older id from its reprint.
-    changed = sorted({*article_ids, *reprints, *reprints.values()})
+    changed = sorted({*article_ids, *chain(*stories)})
     events.hand_ids_to_survivors(cursor, changed)
 
     reports = event_reports.of_articles(cursor, changed, f"event_date IS NULL AND {IS_LIVE}")
@@ -70,13 +70,17 @@ def _merge(cursor: Cursor, article_ids: list[str]) -> None:
     events.tidy(cursor, changed, weakened | _save(cursor, groups, reports))
 
 
-def _link_reprints(cursor: Cursor, originals: dict[str, str]) -> None:
-    told = by_article(event_reports.of_articles(cursor, originals.values(), IS_LIVE))
-    copies = event_reports.of_articles(cursor, originals, "is_reprint AND NOT is_withdrawn")
-    event_reports.link_copies(
-        cursor,
-        {n: most_like(copy, told[originals[copy.article_id]]) for n, copy in copies.items()},
-    )
+def _link_reprints(cursor: Cursor, stories: list[list[str]]) -> None:
+    """The first printing that reports any event speaks for the story."""
+    told = by_article(event_reports.of_articles(cursor, chain(*stories), "NOT is_withdrawn"))
+    originals: list[int] = []
+    links: dict[int, int | None] = {}
+    for story in stories:
+        first, *later = [told[key] for key in story if key in told] or [{}]
+        originals += first
+        links |= {n: original_of(copy, first) for copies in later for n, copy in copies.items()}
+    event_reports.make_original(cursor, originals)
+    event_reports.link_copies(cursor, links)
 
 
 def _stretches(days: Sequence[tuple[str, str, date]]) -> Iterator[Stretch]:

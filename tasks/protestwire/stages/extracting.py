@@ -9,7 +9,7 @@ from protestwire.events import places
 from protestwire.events.extraction import extract, recognise
 from protestwire.events.lineage import heir_of
 from protestwire.events.reports import Report
-from protestwire.store import backlog, event_backlog, event_reports
+from protestwire.store import backlog, event_backlog, event_reports, events
 from protestwire.store.database import Cursor, Database
 from protestwire.store.event_reports import Reports
 from protestwire.text.cleaning import storable
@@ -73,4 +73,6 @@ def _extract(cursor: Cursor, batch: list[str]) -> None:
     added = by_article(event_reports.add(cursor, found))
     heirs = {number: heir_of(old, added[old.article_id]) for number, old in former.items()}
     event_reports.bequeath(cursor, {number: heir for number, heir in heirs.items() if heir})
+    # Now, since another article's merge may regroup these days before this one's.
+    events.hand_ids_to_survivors(cursor, done)
     event_backlog.pass_on(cursor, taken, errors)

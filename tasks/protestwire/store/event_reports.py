@@ -111,15 +111,32 @@ def bequeath(cursor: Cursor, heirs: Mapping[int, int]) -> None:
     )
 
 
-def originals_of_reprints(cursor: Cursor, article_ids: Sequence[str]) -> dict[str, str]:
-    """For the reprints among the articles, and those of them."""
+def printings(cursor: Cursor, article_ids: Sequence[str]) -> list[list[str]]:
+    """Each story with reprints that one of the articles belongs to, its original first."""
+    # An article that has left a story must not leave its former copies following it.
     cursor.execute(
-        """SELECT article_id, duplicate_of FROM articles
-           WHERE article_id = ANY(%(ids)s) AND duplicate_of IS NOT NULL
-           UNION SELECT article_id, duplicate_of FROM articles WHERE duplicate_of = ANY(%(ids)s)""",
-        {"ids": list(article_ids)},
+        """SELECT copy.article_id FROM event_reports AS told
+           JOIN event_reports AS copy ON copy.copy_of = told.report_id
+           WHERE told.article_id = ANY(%s)""",
+        [list(article_ids)],
     )
-    return dict(cursor.fetchall())
+    followers = [article_id for (article_id,) in cursor]
+    cursor.execute(
+        """SELECT duplicate_of || array_agg(article_id ORDER BY published_on, article_id)
+           FROM articles WHERE duplicate_of = ANY(ARRAY(
+               SELECT coalesce(duplicate_of, article_id) FROM articles WHERE article_id = ANY(%s)))
+           GROUP BY duplicate_of""",
+        [[*article_ids, *followers]],
+    )
+    return [story for (story,) in cursor]
+
+
+def make_original(cursor: Cursor, report_ids: Sequence[int]) -> None:
+    cursor.execute(
+        """UPDATE event_reports SET is_reprint = false, copy_of = NULL
+           WHERE report_id = ANY(%s::bigint[]) AND is_reprint""",
+        [list(report_ids)],
+    )
 
 
 def link_copies(cursor: Cursor, originals: Mapping[int, int | None]) -> None:
@@ -128,7 +145,8 @@ def link_copies(cursor: Cursor, originals: Mapping[int, int | None]) -> None:
         """WITH links AS (SELECT * FROM unnest(%s::bigint[], %s::bigint[]) AS _ (copy, original)),
            moved AS (UPDATE issued_event_ids SET report_id = original FROM links
                      WHERE report_id = copy AND original IS NOT NULL)
-           UPDATE event_reports SET copy_of = original FROM links WHERE report_id = copy""",
+           UPDATE event_reports SET copy_of = original, is_reprint = true
+           FROM links WHERE report_id = copy""",
         [list(originals), list(originals.values())],
     )
 
