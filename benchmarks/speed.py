@@ -90,6 +90,7 @@ def time_stages(news: Path, scratch: Path) -> None:
     """Each stretch between two reports of progress goes to the stage that makes the second."""
     os.environ["PROTESTWIRE_HOME"] = str(scratch / "stages")
     spent: Counter[str] = Counter()
+    last = 0
 
     def report(stage: str, done: int, total: int) -> None:
         nonlocal last
@@ -113,9 +114,7 @@ def measure_loss(file: Path) -> None:
             Classifier.load(SHIPPED, screen=False, engine="keras"),
         )
     )
-    print(
-        f"macro F1 {fast:.4f}; in floating point with no screen {plain:.4f}; lost {plain - fast:.4f}"
-    )
+    print(f"macro F1 {fast:.4f}; in floats with no screen {plain:.4f}; lost {plain - fast:.4f}")
 
 
 if __name__ == "__main__":

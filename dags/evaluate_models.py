@@ -19,7 +19,7 @@ from protestwire.store.database import open_database
     **model_wiring.dag_arguments(),
 )
 def evaluate_models() -> None:
-    @task(**model_wiring.ON_THE_GPU)
+    @task(queue=model_wiring.QUEUE, pool=model_wiring.POOL)
     def compare() -> list[str]:
         model_wiring.wait_for_a_lasting_airflow()
         # Imported here, since it brings scikit-learn.

@@ -29,7 +29,7 @@ def retrain_model() -> None:
         return plan.description
 
     # It never skips: a retry that finds its candidate registered must still announce it.
-    @task(outlets=[model_wiring.CANDIDATES], **model_wiring.ON_THE_GPU)
+    @task(outlets=[model_wiring.CANDIDATES], queue=model_wiring.QUEUE, pool=model_wiring.POOL)
     def train(**context: Any) -> None:
         model_wiring.wait_for_a_lasting_airflow()
         with open_database() as database:

@@ -6,6 +6,7 @@ import pytest
 from protestwire.errors import ProtestwireError
 from protestwire.models import saved
 from protestwire.models.encoders.base import Parts
+from protestwire.models.quantise import dequantise, quantise
 
 WEIGHTS = {
     "dense/kernel": np.random.default_rng(0).normal(size=(400, 400)).astype(np.float32),
@@ -80,3 +81,15 @@ def test_an_interrupted_save_leaves_the_earlier_model_whole(tmp_path):
         write(tmp_path / "model", threshold=object())
     assert saved.read(tmp_path / "model")[0].threshold == 0.5
     assert [path.name for path in tmp_path.iterdir()] == ["model"]
+
+
+def test_a_change_smaller_than_a_step_survives_on_average():
+    before = dequantise(quantise(WEIGHTS))["dense/kernel"]
+    change = np.abs(before).max(axis=0) / 127 / 5 * (np.abs(before) < 1)
+
+    def saved_again(kernel):
+        return dequantise(quantise({"kernel": kernel}, dither=True))["kernel"]
+
+    assert np.allclose(saved_again(before), before, rtol=1e-5)
+    kept = (saved_again(before + change) - before).sum() / change.sum()
+    assert kept == pytest.approx(1, abs=0.05)

@@ -46,10 +46,10 @@ def test_an_answer_does_not_depend_on_its_batch(classifier):
     sentences = [MARCH, WEATHER * 5, STRIKE, "Yes."]
     alone = [classifier.predict([sentence])[0].probability for sentence in sentences]
     together = [prediction.probability for prediction in classifier.predict(sentences * 40)]
-    assert together == pytest.approx(alone * 40, abs=2e-4)
+    assert together == alone * 40
 
 
 def test_macro_f1_on_human_labels(classifier, outside_data):
     labelled = read_labelled(outside_data / "eval/glocon-sentences.jsonl")
     predictions = classifier.predict([sentence.text for sentence in labelled])
-    assert score(labelled, predictions)["macro_f1"] >= 0.83
+    assert score(labelled, predictions)["macro_f1"] >= 0.85

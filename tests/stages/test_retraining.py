@@ -242,7 +242,10 @@ def test_a_retry_neither_trains_again_nor_makes_a_twin(database, label, home):
 def test_a_few_labels_would_continue_the_shipped_model(database, label):
     label(LEARNING)
     planned = plan(database)
-    assert (planned.recipe, planned.start_from) == (Recipe(), SHIPPED)
+    assert (planned.recipe, planned.start_from) == (
+        Recipe.of_model(saved.read_manifest(SHIPPED).training),
+        SHIPPED,
+    )
     assert planned.foundation_sentences == saved.read_manifest(SHIPPED).training["sentences"]
     assert plan(database, SPEC).start_from is None
 

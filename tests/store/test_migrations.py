@@ -9,6 +9,7 @@ from protestwire import settings
 from protestwire.errors import ProtestwireError
 from protestwire.models import saved
 from protestwire.models.catalogue import SHIPPED
+from protestwire.models.classifier import Classifier
 from protestwire.readers.base import ReadOptions
 from protestwire.stages.pipeline import run_pipeline
 from protestwire.stages.promotion import promote
@@ -84,9 +85,13 @@ def test_a_database_without_a_registry_gets_one_and_keeps_its_model(database_url
         migrations._apply(connection, tmp_path)
         query(Database({}, connection), RELEASE_1_ROWS)
     # That release's format, and its place for trained models.
-    folder = shutil.copytree(SHIPPED, home / "models/ours")
-    manifest = folder / "model.json"
-    manifest.write_text(manifest.read_text().replace('"name": "minilm"', '"name": "ours"'))
+    folder = home / "models/ours"
+    manifest, tokeniser, weights = saved.read_parts(SHIPPED)
+    recipe = {"encoder": "sentence-transformers/all-MiniLM-L6-v2", "tuned_layers": None}
+    fields = {"name": "ours", "max_tokens": 128, "threshold": 0.5, "predicts_kind": True}
+    saved.save(
+        folder, tokeniser, weights, encoder=manifest.encoder, training={"recipe": recipe}, **fields
+    )
 
     with open_database() as database:
         assert query(database, "SELECT model FROM event_sentences") == [("old-1",)] * 2
@@ -94,7 +99,8 @@ def test_a_database_without_a_registry_gets_one_and_keeps_its_model(database_url
         assert locate_model("ours", database) == folder
         promote(database, "ours")
         shutil.rmtree(folder)
-        saved.verify(locate_model(None, database))
+        (answer,) = Classifier.load(locate_model(None, database)).predict([STRIKE])
+        assert answer.kind == "industrial_action"
         assert query(database, "SELECT name, state FROM model_states") == [("ours", "current")]
 
 

@@ -12,7 +12,7 @@ from protestwire.launcher.wiring import RETRYING
 CANDIDATES = Asset(name="model_candidates", uri="protestwire://model_candidates")
 
 # In the backfill's pool: hours in the pool `gpu` would keep the nightly run waiting.
-ON_THE_GPU: dict[str, Any] = {"queue": "gpu", "pool": "backfill_gpu"}
+QUEUE, POOL = "gpu", "backfill_gpu"
 
 
 def timetable(variable: str, default: str) -> CronTriggerTimetable:
@@ -40,4 +40,6 @@ def dag_arguments() -> dict[str, Any]:
 def wait_for_a_lasting_airflow() -> None:
     """The Airflow that `demo` or `backfill` starts for itself would resume an interrupted run."""
     if os.environ.get("PROTESTWIRE_FOR_ONE_RUN"):
-        raise AirflowRescheduleException(datetime.now(UTC) + timedelta(minutes=10))
+        raise AirflowRescheduleException(  # type: ignore[no-untyped-call]
+            datetime.now(UTC) + timedelta(minutes=10)
+        )

@@ -12,7 +12,9 @@ SMALLEST_QUANTISED = 100_000
 Weights = dict[str, NDArray[Any]]
 
 
-def quantise(weights: Weights) -> Weights:
+def quantise(weights: Weights, dither: bool = False) -> Weights:
+    """`dither` is for weights that were 8-bit before, whose small changes rounding would undo."""
+    chance = np.random.default_rng(0)
     stored: Weights = {}
     for name, array in weights.items():
         if array.size < SMALLEST_QUANTISED:
@@ -22,7 +24,9 @@ def quantise(weights: Weights) -> Weights:
         # One scale for each word of an embedding, and for each output of a kernel.
         axis = -1 if name.endswith("embeddings") else 0
         scale = np.maximum(np.abs(values).max(axis=axis, keepdims=True), 1e-12) / 127
-        stored[name] = np.round(values / scale).astype(np.int8)
+        # Just short of half a step, so that a weight that has not moved stays where it is.
+        noise = 0.998 * (chance.random(values.shape, np.float32) - 0.5) if dither else 0
+        stored[name] = np.round(values / scale + noise).astype(np.int8)
         stored[name + SCALE_SUFFIX] = scale.astype(np.float32)
     return stored
 

@@ -96,8 +96,8 @@ def seen_sentences(folder: Path) -> set[int]:
 def write(folder: Path, encoder: Parts, head: Parts, seen: set[int], **fields: Any) -> None:
     files = _as_files(encoder, "encoder-") | _as_files(head, "head-")
     files[SEEN] = safetensors.numpy.save({"keys": np.array(sorted(seen), np.int64)})
-    described = {"encoder": encoder.config, "head": head.config, "files": sorted(files)}
-    _write_files(folder, Manifest(checksum="", **described, **fields), files)
+    fields |= {"encoder": encoder.config, "head": head.config, "files": sorted(files)}
+    _write_files(folder, Manifest(checksum="", **fields), files)
 
 
 def amend(folder: Path, head: Parts, results: dict[str, Any]) -> None:

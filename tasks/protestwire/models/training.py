@@ -163,7 +163,7 @@ def _fit_neural(
         set_weights(variables, head.weights)
 
     def parts() -> tuple[Parts, Parts]:
-        encoder = encoders.pack(scorer.features.encoder) if recipe.is_tuned else packed
+        encoder = encoders.pack(scorer.features.encoder, dither=True) if recipe.is_tuned else packed
         return encoder, Parts(weights=weights_of(variables))
 
     sentences = len(keeper.examples)

@@ -113,13 +113,12 @@ def _compare(test: _TestSet, candidate: Located, current: Located) -> Evaluation
         f"{current.name}, on {len(rows):,} sentences of {gain.articles:,} articles. The 95% "
         f"interval of the difference is {gain.low:+.3f} to {gain.high:+.3f}."
     )
-    outcome = "better" if gain.low > 0 else "rejected"
-    if outcome == "better" and (loss := _loss(candidate, current, new_scores, old_scores)):
-        outcome = "waiting"
+    loss = _loss(candidate, current, new_scores, old_scores)
+    if gain.low > 0 and loss:
         reason += f" But {loss}. Promote it yourself if that is acceptable."
     return replace(
         result,
-        outcome=outcome,
+        outcome="rejected" if gain.low <= 0 else "waiting" if loss else "better",
         reason=reason,
         candidate_scores=new_scores,
         current_scores=old_scores,

@@ -20,10 +20,10 @@ def encoder_class(family: str) -> type[Encoder]:
     return found
 
 
-def pack(encoder: Encoder) -> Parts:
+def pack(encoder: Encoder, dither: bool = False) -> Parts:
     """As it is saved, with its large matrices in 8 bits."""
     parts = encoder.parts()
-    return replace(parts, weights=quantise(parts.weights))
+    return replace(parts, weights=quantise(parts.weights, dither))
 
 
 def unpack(packed: Parts, recipe: Recipe) -> Encoder:
