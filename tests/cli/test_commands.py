@@ -112,7 +112,7 @@ def test_classify_keeps_the_order(tmp_path):
         ("b", True, "industrial_action"),
     ]
     assert all((answer["probability"] >= 0.5) == answer["is_event"] for answer in answers)
-    assert result.stderr == ""
+    assert result.stderr.startswith(f"Classifying with {answers[0]['model']} on the ")
 
 
 def test_a_trained_model_learns_its_labels_and_serves_the_pipeline(database, tmp_path):

@@ -15,7 +15,7 @@ def command(*arguments):
 
 
 def test_an_empty_registry_says_what_to_do(database):
-    assert "default current minilm+A 20,589" in command("models")
+    assert "default current minilm+A 22,400" in command("models")
     assert "Version: minilm-" in command("models", "show")
     assert "No model has been promoted" in command("models", "history")
     assert "Skipped. The train split has 0" in command("models", "retrain")

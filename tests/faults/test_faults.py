@@ -48,10 +48,10 @@ TABLES = [
     "(SELECT article_id, position, kind FROM event_sentences)",
     "rejected_records",
     "(SELECT file, record, article_id, reason FROM records JOIN files USING (file_id))",
-    "backlog",
     "events",
     "event_mentions",
     "event_backlog",
+    "backlog",
 ]
 WRITTEN_BY = {
     "ingest": "records",

@@ -37,11 +37,16 @@ RECLASSIFY = Job("backfill", reclassifies="all")
 
 
 @pytest.fixture
-def eager(home):
+def eager(home, database):
     """A second model, which takes every sentence in any language for an event."""
     folder = shutil.copytree(SHIPPED, home / "models/eager")
     manifest = json.loads((folder / "model.json").read_text())
-    changes = {"name": "eager", "threshold": 0.0, "training": {}}
+    changes = {
+        "name": "eager",
+        "threshold": 0.0,
+        "training": {"recipe": manifest["training"]["recipe"]},
+    }
+    query(database, "UPDATE article_threshold SET threshold = 0")
     (folder / "model.json").write_text(json.dumps(manifest | changes))
     return "eager"
 

@@ -57,6 +57,8 @@ def test_stages_can_be_repeated_in_small_shards(database, news):
     for shard in shards:
         for name in ("load", "split", "split", "classify", "split", "classify", "load", "load"):
             pipeline.SHARD_STAGES[name](database, run, shard)
+    assert "merging the events" in pipeline.finish(database, run).error
+    pipeline.merge_events(database, run)
     assert pipeline.finish(database, run).error is None
     assert query(database, EVENTS) == [(1, STRIKE, "industrial_action")]
 

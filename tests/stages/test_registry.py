@@ -236,6 +236,7 @@ def test_a_promotion_in_mid_run_waits_for_the_next_run(database, versions, tmp_p
     (shards,) = scheduled.plan("night")
     for stage in pipeline.SHARD_STAGES:
         scheduled.process("night", stage, shards)
+    scheduled.events("night")
     scheduled.finish("night")
 
     second = write_lines(tmp_path / "2.jsonl", story(2, PASTIME))

@@ -75,7 +75,9 @@ class Classifier:
         manifest, encoder, head = saved.read(folder)
         recipe = Recipe.of_model(manifest.training)
         serving = Serving.of(head)
-        if not (settings.uses_screen() if screen is None else screen):
+        # Under a threshold that was lowered by hand, the screen would stop events.
+        is_too_strict = serving.screen and serving.screen.cut >= manifest.threshold
+        if is_too_strict or not (settings.uses_screen() if screen is None else screen):
             serving = replace(serving, screen=None)
         on_gpu = not recipe.is_classical and (engine == "as on a GPU" or device.uses_gpu())
         scorer: Scorer

@@ -1,4 +1,4 @@
-"""What a model is made of, and how it is trained. The defaults are those of the shipped model."""
+"""What a model is made of, and how it is trained."""
 
 from dataclasses import asdict, dataclass, fields
 from typing import Any

@@ -66,6 +66,9 @@ def plan(database: Database, spec: str | None = None) -> Plan | Skipped:
     if is_same_spec and recipe.can_continue and not is_enough_to_start(size, foundation):
         description = f"{what}, continuing from {manifest.version}"
         return Plan(labelled, recipe, current.folder, foundation, description)
+    if is_same_spec and manifest.training.get("continued_from"):
+        # Its settings were for a short continuation.
+        recipe = Recipe.from_spec(manifest.spec)
     return Plan(labelled, recipe, None, 0, f"{what}, from the start")
 
 
