@@ -28,6 +28,7 @@ def brief(report):
         ("Farmers rallied on Wednesday.", [("2025-01-01", None)]),
         ("PUNE: Nurses staged a sit-in here on Monday.", [("2024-12-30", "Pune")]),
         ("Dockers rallied in Long Beach, CA.", [("2025-01-01", "Long Beach")]),
+        ("Crowds rioted over the result of yesterday's election.", [("2025-01-01", None)]),
         ("Protests spread across China.", [("2025-01-01", "CN")]),
         (
             "Crowds in Warsaw and Prague protested against the Soviet Union.",

@@ -142,7 +142,8 @@ def test_evaluate_counts_each_event_once(tmp_path):
     nurses = told("a", NURSES) | {"events": [listed("Nairobi", "2024-03-03")] * 2}
     file = write_lines(tmp_path / "a.jsonl", nurses, told("b", WIRE) | {"events": []})
     lines = protestwire("events", "evaluate", file).stdout.splitlines()[2:]
-    assert [line.split()[-4:] for line in lines] == [["1", "of", "2", "50.0%"]] * 4
+    counts = [" ".join(line.split()[-4:-1]) for line in lines]
+    assert counts == ["1 of 2", "1 of 2", "1 of 1", "1 of 2", "1 of 2"]
     write_lines(file, told("a", NURSES) | {"events": [listed("Nairobi", "3/4/24")]})
     assert "record 1: an event's `date`" in protestwire("events", "evaluate", file, expect=1).stderr
 

@@ -17,7 +17,7 @@ from protestwire.events.places import Place
 RECENT = timedelta(days=7)
 # The night of an event, or its second day, is still that event.
 SAME_EVENT = timedelta(days=1)
-SURE = 0.9
+SURE = 0.8
 # Sentences that tell the news. A date further back than this is not theirs.
 LEAD = 3
 LONGEST_RUNNING = timedelta(days=60)

@@ -34,6 +34,7 @@ _ANOTHER_MATTER = re.compile(r"\b(?:after|following|because|said)\b|;")
 _PARTICIPLE = re.compile(r"\b(?:be|been|being|an?|the|for|to|of) (?:\w+ed|held)\b")
 _EVENT = re.compile(rf"\b{EVENT_NOUN}")
 _OWNS_EVENT = re.compile(rf"(?:['’]s|(?<!day))(?: [\w-]+){{0,2}} {EVENT_NOUN}")
+_POSSESSED = re.compile(r"['’]s(?: [\w-]+){1,4}")
 _LOOKS_BACK = re.compile(
     r"\b(?:anniversary|commemorat\w+|(?:to|which|that) (?:mark|remember|honou?r)\w*|marking"
     r"|in (?:memory|remembrance) of)\b"
@@ -100,6 +101,9 @@ class Clauses:
         words = self.text[start:end]
         if _COMPARES.search(f"{before}since " if words.startswith("since") else before):
             return True
+        # The date in "protests over yesterday's election" is the election's.
+        if (owned := _POSSESSED.match(after)) and triggers(before):
+            return not (_EVENT.search(owned[0]) or triggers(owned[0]))
         attributive = before.endswith("the ") and bool(_OWNS_EVENT.match(after))
         if (vague or attributive or re.search(r"\d{4}|/", words)) and _LOOKS_BACK.search(before):
             return vague or not before.endswith("on ") or bool(_VERB.search(before[-30:]))

@@ -51,12 +51,11 @@ def score_events(listed: Sequence[Listed], found: Sequence[Found]) -> dict[str, 
 
     main = [event for event in listed if event.is_main]
     hits = [(event, found[number]) for event, number in pairs if event.is_main]
+    placed = sum(_has_place(*pair) for pair in hits)
     return {
         "main events found": (len(hits), len(main)),
-        "main events found at their listed place": (
-            sum(_has_place(*pair) for pair in hits),
-            sum(bool(event.place) for event in main),
-        ),
+        "right place, of main events that list one": (placed, sum(bool(e.place) for e in main)),
+        "right place, of those that were found": (placed, sum(bool(e.place) for e, _ in hits)),
         "events produced that are listed": (len({number for _, number in pairs}), len(found)),
         "listed events found": (len(pairs), len(listed)),
     }
