@@ -15,8 +15,9 @@ Peer = Callable[[list[str]], object]
 
 
 def bert(device: str) -> Peer:
-    from transformers import pipeline
+    from transformers import logging, pipeline
 
+    logging.set_verbosity_error()
     # Its head is untrained, which costs the same time.
     classifier = pipeline(
         "text-classification", "google-bert/bert-base-uncased", device=0 if device == "gpu" else -1

@@ -1,5 +1,6 @@
 """Time for each item and peak memory, on a tenth of an archive and on all of it. Then the time of
 the documented queries, once the database has been filled up to a million sentences with copies.
+Last, what Airflow adds when it loads the same archive.
 
 Usage: python benchmarks/scale.py FOLDER_OF_JSONL_GZ
 """
@@ -57,6 +58,10 @@ def main(folder: Path) -> None:
             fill(cursor)
         with open_database() as database, database.transaction() as cursor:
             time_queries(cursor)
+        os.environ["PROTESTWIRE_HOME"] = str(Path(scratch, "backfill"))
+        with open_database() as database:
+            under_airflow = time_run(database, "backfill", folder)[0]
+        print(f"Airflow's share of the backfill: {1 - each[-1][0] / under_airflow:.0%}")
 
 
 def a_tenth(folder: Path, target: Path) -> Path:
@@ -71,14 +76,16 @@ def time_run(database: Database, name: str, news: Path) -> list[float]:
     server = psutil.Process(database.connection.info.backend_pid).parent()
     assert server is not None
     started = time.monotonic()
-    command = psutil.Popen([sys.executable, "-m", "protestwire", "run", str(news)])
+    verb = "backfill" if name == "backfill" else "run"
+    command = psutil.Popen([sys.executable, "-m", "protestwire", verb, str(news)])
     peaks = {"protestwire": 0, "PostgreSQL": 0}
     while command.poll() is None:
-        peaks["protestwire"] = max(peaks["protestwire"], peak_megabytes(command))
+        family = [command, *command.children(recursive=True)]
+        peaks["protestwire"] = max(peaks["protestwire"], *map(peak_megabytes, family))
         peaks["PostgreSQL"] = max(peaks["PostgreSQL"], *map(peak_megabytes, server.children()))
         time.sleep(0.5)
     if command.returncode:
-        raise subprocess.CalledProcessError(command.returncode, "protestwire run")
+        raise subprocess.CalledProcessError(command.returncode, f"protestwire {verb}")
     seconds = time.monotonic() - started
     with database.transaction() as cursor:
         cursor.execute(STEPS)
