@@ -35,7 +35,7 @@ def word_vectors(path):
     others = re.findall(r"\w+", f"the of near in on street said {AFTERMATH.lower()}")
     generator = np.random.default_rng(0)
     lines = []
-    for words, side in ((PROTESTS, 8), (PASTIMES, -8), (others, 0)):
+    for words, side in ((PROTESTS.split(), 8), (PASTIMES.split(), -8), (others, 0)):
         for word in words:
             vector = [side, *generator.normal(size=7)]
             lines.append(" ".join([word, *(f"{value:.3f}" for value in vector)]))

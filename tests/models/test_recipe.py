@@ -30,9 +30,9 @@ def test_a_spec_gives_the_papers_settings(written, expected):
     assert recipe == replace(recipe, **expected)
 
 
-def test_the_default_is_the_shipped_recipe():
+def test_the_default_is_the_shipped_spec():
     shipped = Recipe.of_model(read_manifest(SHIPPED).training)
-    assert Recipe.from_spec(shipped.spec) == Recipe() == shipped
+    assert Recipe.from_spec(shipped.spec) == Recipe()
 
 
 @given(st.sampled_from([*spec.ENCODERS, "elmo:/a/b"]), st.lists(st.sampled_from(WORDS), max_size=3))

@@ -125,3 +125,4 @@ def print_findings(cursor: Cursor) -> None:
     say("\nQuery them:")
     say(f'  {program()} sql "SELECT kind, count(*) FROM event_sentences GROUP BY kind"')
     say(f'  {program()} sql --csv "SELECT * FROM event_sentences" > event_sentences.csv')
+    say(f"  {program()} export events.csv")
