@@ -77,16 +77,16 @@ COMMENT ON COLUMN event_details.evidence_article_id IS 'The article that holds t
 
 -- Counts by week ---------------------------------------------------------------------------------
 
-CREATE INDEX original_articles_idx ON articles (published_on)
-    WHERE is_event_article IS NOT NULL AND duplicate_of IS NULL;
-
 CREATE VIEW article_weeks AS
-SELECT monday::date AS week,
-       (SELECT count(*) FROM articles
-        WHERE published_on BETWEEN monday::date AND monday::date + 6
-          AND is_event_article IS NOT NULL AND duplicate_of IS NULL) AS original_articles
+WITH days AS (
+    SELECT published_on, count(*) AS articles FROM articles
+    WHERE is_event_article IS NOT NULL AND duplicate_of IS NULL GROUP BY published_on
+)
+SELECT monday::date AS week, coalesce(sum(articles), 0)::bigint AS original_articles
 FROM generate_series(date_trunc('week', (SELECT min(published_on) FROM articles)::timestamp),
-                     (SELECT max(published_on) FROM articles)::timestamp, '1 week') AS monday;
+                     (SELECT max(published_on) FROM articles)::timestamp, '1 week') AS monday
+LEFT JOIN days ON date_trunc('week', published_on::timestamp) = monday
+GROUP BY monday;
 COMMENT ON VIEW article_weeks IS 'Every week from that of the first dated article to that of the last.';
 COMMENT ON COLUMN article_weeks.week IS 'Its Monday.';
 COMMENT ON COLUMN article_weeks.original_articles IS 'Classified articles published in it, without reprints.';
