@@ -4,9 +4,7 @@ Usage: python benchmarks/articles.py FILE [MODEL], where each line of FILE has `
 """
 
 import json
-import os
 import sys
-import tempfile
 from pathlib import Path
 
 from sklearn.metrics import precision_recall_fscore_support
@@ -15,28 +13,26 @@ from protestwire.cli.threshold import SHOWN
 from protestwire.readers.base import ReadOptions
 from protestwire.stages.pipeline import run_pipeline
 from protestwire.store import threshold
-from protestwire.store.database import open_database
+from protestwire.store.database import scratch_database
 
 
 def main(file: str, model: str = "default") -> None:
     truth = [json.loads(line)["label"] == 1 for line in Path(file).read_text().splitlines()]
-    with tempfile.TemporaryDirectory() as home:
-        os.environ |= {"PROTESTWIRE_HOME": home, "PROTESTWIRE_DATABASE_URL": ""}
-        with open_database() as database:
-            run_pipeline(database, [file], ReadOptions(), model)
-            with database.transaction() as cursor:
-                default = threshold.current(cursor)
-                for value in sorted({default, *SHOWN}):
-                    threshold.change(cursor, value)
-                    cursor.execute(
-                        """SELECT records.record FROM records JOIN articles USING (article_id)
-                           WHERE is_event_article"""
-                    )
-                    lines = {line for (line,) in cursor}
-                    found = [line in lines for line in range(1, len(truth) + 1)]
-                    scores = precision_recall_fscore_support(truth, found, average="binary")
-                    figures = "precision {:.3f}, recall {:.3f}, F1 {:.3f}".format(*scores)
-                    print(f"{value:g}{' (default)' * (value == default)}: {figures}")
+    with scratch_database() as database:
+        run_pipeline(database, [file], ReadOptions(), model)
+        with database.transaction() as cursor:
+            default = threshold.current(cursor)
+            for value in sorted({default, *SHOWN}):
+                threshold.change(cursor, value)
+                cursor.execute(
+                    """SELECT records.record FROM records JOIN articles USING (article_id)
+                       WHERE is_event_article"""
+                )
+                lines = {line for (line,) in cursor}
+                found = [line in lines for line in range(1, len(truth) + 1)]
+                scores = precision_recall_fscore_support(truth, found, average="binary")
+                figures = "precision {:.3f}, recall {:.3f}, F1 {:.3f}".format(*scores)
+                print(f"{value:g}{' (default)' * (value == default)}: {figures}")
 
 
 if __name__ == "__main__":

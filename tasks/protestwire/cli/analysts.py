@@ -5,7 +5,7 @@ import secrets
 import click
 
 from protestwire import settings
-from protestwire.cli.output import printable, program, say
+from protestwire.cli.output import program, say, tell
 
 
 @click.command()
@@ -25,21 +25,17 @@ def analyst(name: str, remove: bool) -> None:
         if remove:
             is_gone = analysts.remove(database, name)
             kept = f"{name} can no longer read this database. The role stays: it is used elsewhere."
-            _tell(f"Removed {name}." if is_gone else kept)
+            tell(f"Removed {name}." if is_gone else kept)
             return
         password = None if is_embedded else secrets.token_urlsafe(24)
         admission = analysts.admit(database, name, password)
         say(analysts.url(database, name, password))
     if is_embedded:
-        _tell(f"This URL works for your own account, while `{program()} database` runs.")
+        tell(f"This URL works for your own account, while `{program()} database` runs.")
     else:
         former = "" if admission.is_new else " The former one no longer works, in any database."
-        _tell(f"The password is shown only now.{former}")
+        tell(f"The password is shown only now.{former}")
         for right in admission.taken_from_all:
-            _tell(f"Other roles now need a grant of their own to {right} in this database.")
+            tell(f"Other roles now need a grant of their own to {right} in this database.")
     for right in admission.still_held:
-        _tell(f"Warning: {name} may still {right}. Only the database's owner can revoke that.")
-
-
-def _tell(line: str) -> None:
-    click.echo(printable(line), err=True)
+        tell(f"Warning: {name} may still {right}. Only the database's owner can revoke that.")

@@ -8,7 +8,7 @@ import click
 
 from protestwire import settings
 from protestwire.cli import options
-from protestwire.cli.output import count, print_csv, print_table, printable, say
+from protestwire.cli.output import count, print_csv, print_table, say, tell
 from protestwire.cli.train import labels_to_learn
 from protestwire.errors import ProtestwireError
 from protestwire.models.labels import LabelledSentence, sentence_key
@@ -58,15 +58,15 @@ def compare(
     trials, finished = Trials(folder, labelled, tests), []
     for name, rows in tests.items():
         if any(recipe.uses_context for recipe in recipes) and not any(r.article for r in rows):
-            _note(f"Warning: {name} names no articles, so context models see no neighbours there.")
+            tell(f"Warning: {name} names no articles, so context models see no neighbours there.")
     for number, recipe in enumerate(recipes, start=1):
-        _note(f"Model {number} of {len(recipes)}: {recipe.spec}")
+        tell(f"Model {number} of {len(recipes)}: {recipe.spec}")
         try:
             with progress() as report:
                 finished.append(trials.run(recipe, partial(report, "Training steps")))
-            _note(f"Kept in {finished[-1].model}")
+            tell(f"Kept in {finished[-1].model}")
         except ProtestwireError as error:
-            _note(f"Left out: {error}")
+            tell(f"Left out: {error}")
 
     for table in tables(finished, tests):
         if as_csv:
@@ -99,9 +99,5 @@ def _without_test_sentences(
     scored = {sentence_key(row.text) for rows in tests.values() for row in rows}
     kept = [row for row in labelled if row.split == "test" or sentence_key(row.text) not in scored]
     if repeats := len(labelled) - len(kept):
-        _note(f"Left out of training: {count(repeats, 'sentence')} that a test set has too.")
+        tell(f"Left out of training: {count(repeats, 'sentence')} that a test set has too.")
     return kept
-
-
-def _note(line: str) -> None:
-    click.echo(printable(line), err=True)

@@ -4,7 +4,7 @@ import os
 from collections.abc import Sequence
 from pathlib import Path
 
-from protestwire.errors import ProtestwireError
+from protestwire.errors import ProtestwireError, cannot_write
 
 
 def check_destinations(outputs: Sequence[Path], inputs: Sequence[Path]) -> None:
@@ -32,7 +32,4 @@ def _check_writable(path: Path) -> None:
         elif path.is_file():  # opening a pipe would block, or end its reader's input
             path.open("ab").close()
     except OSError as error:
-        cause = "its folder does not exist" if isinstance(error, FileNotFoundError) else None
-        raise ProtestwireError(
-            f"Cannot write {path}: {cause or error.strerror}. Choose another place."
-        ) from error
+        raise cannot_write(path, error) from error

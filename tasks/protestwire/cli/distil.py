@@ -8,7 +8,7 @@ from pathlib import Path
 import click
 
 from protestwire.cli import options
-from protestwire.cli.output import count, printable
+from protestwire.cli.output import count, tell
 from protestwire.errors import ProtestwireError
 
 
@@ -88,4 +88,4 @@ def _texts(
         except UnreadableFileError as error:
             raise ProtestwireError(f"Cannot read {file}: {error}.") from error
         if rejected:
-            click.echo(printable(f"{file}: passed over {count(rejected, 'bad record')}"), err=True)
+            tell(f"{file}: passed over {count(rejected, 'bad record')}")

@@ -10,7 +10,7 @@ import click
 
 from protestwire.cli import options
 from protestwire.cli.destinations import check_destinations, is_same_file
-from protestwire.cli.output import print_table, printable, program, say
+from protestwire.cli.output import print_table, program, say, tell
 from protestwire.errors import ProtestwireError
 from protestwire.models.labels import SPLITS, LabelledSentence
 
@@ -92,7 +92,7 @@ def evaluate(
 
         html_path.write_text(render(report, origin), encoding="utf-8")
     for path in outputs:
-        click.echo(printable(f"Wrote {path}"), err=True)
+        tell(f"Wrote {path}")
 
 
 def print_evaluation(folder: Path, labelled: Sequence[LabelledSentence]) -> None:
@@ -116,7 +116,7 @@ def _print_tables(report: "Report") -> None:
 
 def _print_warnings(report: "Report") -> None:
     for warning in report.warnings:
-        click.echo(printable(f"Warning: {warning}"), err=True)
+        tell(f"Warning: {warning}")
 
 
 def _refuse_to_replace_labels(outputs: Sequence[Path], encoding: str | None) -> None:

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING
 import click
 
 from protestwire.cli import options
-from protestwire.cli.output import count, printable
+from protestwire.cli.output import count, tell
 from protestwire.errors import ProtestwireError
 from protestwire.exports import formats
 from protestwire.exports.drafts import check_file, drafted
@@ -129,7 +129,7 @@ def export(
             rows = table.size
     written = count(rows, "mention" if layout == "mentions" else "event")
     why = "The database has none." if filters == Filters() else "None passes the filters."
-    _tell(f"Wrote {written}{f' to {file}' if draft else ''}.{'' if rows else f' {why}'}")
+    tell(f"Wrote {written}{f' to {file}' if draft else ''}.{'' if rows else f' {why}'}")
 
 
 def _choose_format(file: str, asked: str | None, release: bool) -> str:
@@ -146,15 +146,11 @@ def _warn(cursor: "Cursor", layout: str, filters: Filters) -> None:
 
     unsettled = exports.unsettled(cursor).items()
     if waiting := [f"{count(n, 'article')} in {backlog}" for backlog, n in unsettled if n]:
-        _tell(
+        tell(
             f"Warning: events may be missing or may change: {', '.join(waiting)}. "
             "See `protestwire status`."
         )
     if layout == "acled":
         left_out = exports.size(cursor, EVENTS, filters) - exports.size(cursor, ACLED, filters)
         if left_out:
-            _tell(f"ACLED's layout leaves out {count(left_out, 'event')} with no month or day.")
-
-
-def _tell(line: str) -> None:
-    click.echo(printable(line), err=True)
+            tell(f"ACLED's layout leaves out {count(left_out, 'event')} with no month or day.")

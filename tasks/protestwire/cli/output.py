@@ -9,6 +9,7 @@ import sys
 import textwrap
 from collections.abc import Iterable, Sequence
 from pathlib import Path
+from typing import TextIO
 
 import click
 
@@ -28,6 +29,11 @@ def printable(text: str) -> str:
 
 def say(line: str = "") -> None:
     click.echo(printable(line))
+
+
+def tell(line: str) -> None:
+    """On standard error, apart from the results."""
+    click.echo(printable(line), err=True)
 
 
 def count(number: int, noun: str) -> str:
@@ -63,13 +69,15 @@ def _on_one_line(cell: object) -> str:
     return "" if cell is None else printable(" ".join(str(cell).split()))
 
 
-def print_csv(headers: Sequence[str], rows: Rows, *, verbatim: bool) -> None:
-    writer = csv.writer(sys.stdout, lineterminator="\n")
+def print_csv(
+    headers: Sequence[str], rows: Rows, *, verbatim: bool, file: TextIO | None = None
+) -> None:
+    writer = csv.writer(file or sys.stdout, lineterminator="\n")
     writer.writerow(headers)
-    writer.writerows(rows if verbatim else (map(not_a_formula, row) for row in rows))
+    writer.writerows(rows if verbatim else (map(_not_a_formula, row) for row in rows))
 
 
-def not_a_formula(cell: object) -> object:
+def _not_a_formula(cell: object) -> object:
     if isinstance(cell, str) and _FORMULA.match(cell) and not _NUMBER.fullmatch(cell):
         return "'" + cell
     return cell

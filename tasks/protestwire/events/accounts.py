@@ -11,7 +11,7 @@ from datetime import date, timedelta
 
 from protestwire.events.dates import When
 from protestwire.events.merging import have_other_participants, vagueness
-from protestwire.events.places import Place
+from protestwire.events.places import Place, are_apart
 
 # An event of this week is news, and an undated account may be of it.
 RECENT = timedelta(days=7)
@@ -91,7 +91,7 @@ def _fits(clue: Clue, account: Account, published: date | None) -> bool:
         return False
     if (clue.kind == "armed_militancy") != (account.kind == "armed_militancy"):
         return False
-    if clue.place and account.place and not clue.place.agrees_with(account.place):
+    if are_apart(clue.place, account.place):
         return False
     is_self_contained = clue.is_aside or (clue.when and clue.place)
     if is_self_contained and have_other_participants(clue.participants, account.participants):

@@ -12,7 +12,7 @@ from protestwire.events.content import content_words
 from protestwire.events.dates import When, dates_in
 from protestwire.events.entities import Entity, find_entities
 from protestwire.events.merging import commonest, vagueness, widest
-from protestwire.events.places import ArticlePlaces, Place
+from protestwire.events.places import ArticlePlaces, Place, are_apart
 from protestwire.events.reports import Facts, Report
 from protestwire.events.sizes import size_in
 
@@ -149,6 +149,6 @@ def _place(account: Account, places: ArticlePlaces) -> Place | None:
     if first.is_one_of_several or not account.is_main:
         return own or near
     # What surrounds the first sentence outranks a name that comes late.
-    is_own_sound = own and (not near or own.agrees_with(near))
+    is_own_sound = own and not are_apart(own, near)
     place = min(near, own, key=vagueness) if is_own_sound else near
     return place and (places.town_within(place, first.position) or place)

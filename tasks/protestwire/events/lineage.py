@@ -4,6 +4,7 @@ import hashlib
 from collections.abc import Mapping
 
 from protestwire.events.content import likeness
+from protestwire.events.places import are_apart
 from protestwire.events.reports import Report
 
 LIKENESS_OF_AN_EDIT = 0.5
@@ -24,8 +25,7 @@ def original_of(copy: Report, originals: Mapping[int, Report]) -> int | None:
     """None for an event that only the reprint mentions."""
 
     def is_related(report: Report) -> bool:
-        ours, theirs = copy.facts.place, report.facts.place
-        is_elsewhere = ours and theirs and not ours.agrees_with(theirs)
+        is_elsewhere = are_apart(copy.facts.place, report.facts.place)
         return not is_elsewhere and (copy.words == report.words or bool(copy.words & report.words))
 
     return _most_like(copy, {n: report for n, report in originals.items() if is_related(report)})

@@ -12,7 +12,7 @@ from datetime import timedelta
 from protestwire.events.actors import GENERIC_GROUPS
 from protestwire.events.content import likeness
 from protestwire.events.dates import When
-from protestwire.events.places import Place
+from protestwire.events.places import Place, are_apart
 from protestwire.events.reports import Facts, Report
 from protestwire.events.sizes import Size
 
@@ -132,8 +132,7 @@ def _best_group(report: Report, groups: list[Group]) -> Group | None:
 
 def _may_join(report: Report, group: Group) -> bool:
     """What one article tells apart stays apart."""
-    ours, theirs = report.facts.place, group[0].facts.place
-    is_elsewhere = ours and theirs and not ours.agrees_with(theirs)
+    is_elsewhere = are_apart(report.facts.place, group[0].facts.place)
     return not is_elsewhere and all(member.article_id != report.article_id for member in group)
 
 

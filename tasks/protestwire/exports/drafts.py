@@ -6,7 +6,7 @@ from contextlib import contextmanager
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from protestwire.errors import ProtestwireError
+from protestwire.errors import ProtestwireError, cannot_write
 
 
 @contextmanager
@@ -17,10 +17,7 @@ def drafted(path: Path, check: Callable[[Path], None]) -> Iterator[Path]:
     try:
         aside = TemporaryDirectory(prefix=".protestwire-", dir=target.parent)
     except OSError as error:
-        cause = "its folder does not exist" if isinstance(error, FileNotFoundError) else None
-        raise ProtestwireError(
-            f"Cannot write {path}: {cause or error.strerror}. Choose another place."
-        ) from error
+        raise cannot_write(path, error) from error
     with aside:
         draft, former = Path(aside.name, "new"), Path(aside.name, "old")
         yield draft

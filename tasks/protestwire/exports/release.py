@@ -11,7 +11,7 @@ from protestwire.errors import ProtestwireError
 from protestwire.exports.codebook import codebook
 from protestwire.exports.formats import write_table
 from protestwire.exports.table import Filters
-from protestwire.store import export_layouts, exports, reports
+from protestwire.store import export_layouts, exports, reports, threshold
 from protestwire.store.database import Cursor
 
 MANIFEST = "manifest.json"
@@ -41,7 +41,7 @@ def write_release(
         "protestwire_version": version("protestwire"),
         "created_at": datetime.now(UTC).isoformat(timespec="seconds"),
         "models": [{"version": model, "articles": n} for model, n in reports.models(cursor)],
-        "article_threshold": exports.article_threshold(cursor),
+        "article_threshold": threshold.current(cursor),
         "filters": asdict(filters),
         "unsettled_articles": exports.unsettled(cursor),
         "credit": CREDIT,

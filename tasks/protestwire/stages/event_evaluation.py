@@ -1,9 +1,5 @@
 """The whole pipeline on a file of articles, against the events that the file lists."""
 
-import os
-import tempfile
-from collections.abc import Iterator
-from contextlib import contextmanager
 from pathlib import Path
 
 from protestwire.errors import ProtestwireError
@@ -12,12 +8,12 @@ from protestwire.readers.base import ReadOptions
 from protestwire.readers.event_lists import read_listed_events
 from protestwire.stages.pipeline import run_pipeline
 from protestwire.store import event_views, reports
-from protestwire.store.database import Database, open_database
+from protestwire.store.database import scratch_database
 
 
 def evaluate_events(file: Path, model: Path) -> dict[str, tuple[int, int]]:
     listed = read_listed_events(file)
-    with _scratch_database() as database:
+    with scratch_database() as database:
         _, summary = run_pipeline(database, [file], ReadOptions(), str(model))
         if summary.error:
             raise ProtestwireError(summary.explanation)
@@ -27,16 +23,3 @@ def evaluate_events(file: Path, model: Path) -> dict[str, tuple[int, int]]:
             rows = event_views.by_line(cursor)
     found = [Found(list(map(str, lines)), *fields) for lines, *fields in rows]
     return score_events(listed, found)
-
-
-@contextmanager
-def _scratch_database() -> Iterator[Database]:
-    before = dict(os.environ)
-    with tempfile.TemporaryDirectory() as home:
-        os.environ.update(PROTESTWIRE_HOME=home, PROTESTWIRE_DATABASE_URL="")
-        try:
-            with open_database() as database:
-                yield database
-        finally:
-            os.environ.clear()
-            os.environ.update(before)

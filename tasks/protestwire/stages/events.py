@@ -119,7 +119,8 @@ def _save(cursor: Cursor, groups: list[Group], reports: Reports) -> set[str]:
     event_ids = _ids_of(cursor, members, reports)
     facts = dict(zip(event_ids, map(facts_of, groups), strict=True))
     if codes := sorted({one.country_code for one in facts.values() if one.country_code}):
-        events.add_countries(cursor, ((code, *country_names()[code]) for code in codes))
+        names = country_names()
+        events.add_countries(cursor, ((code, *names[code]) for code in codes))
     pairs = zip(event_ids, members, strict=True)
     return events.save(cursor, facts, {n: event_id for event_id, group in pairs for n in group})
 

@@ -16,7 +16,6 @@ from protestwire.readers.periods import Period
 from protestwire.stages import registry
 from protestwire.stages.classify import classify
 from protestwire.stages.discover import discover
-from protestwire.stages.events import settle_events
 from protestwire.stages.ingest import ingest_file
 from protestwire.stages.load import load
 from protestwire.stages.planning import plan
@@ -56,6 +55,9 @@ def run_pipeline(
 def merge_events(
     database: Database, run: Run, report: Callable[[int, int], None] = lambda done, total: None
 ) -> None:
+    # Imported here: its rules take time to compile, and the DAG files import this module.
+    from protestwire.stages.events import settle_events
+
     settle_events(database, report, with_backfills=run.takes_backfills_events)
     with database.transaction() as cursor:
         runs.note_merged(cursor, run)
@@ -126,14 +128,13 @@ def finish(database: Database, run: Run) -> Summary:
     with database.transaction() as cursor:
         summary = runs.summary(cursor, run)
         left = backlog.left_by(cursor, run)
-        error = None
+        error, cause = None, summary.error or "A task did not finish."
         if not summary.is_planned:
-            error = summary.error or "A task did not finish."
+            error = cause
         elif left or summary.files_waiting:
-            cause = summary.error or "A task did not finish."
             error = f"{cause} Still to do: {summary.files_waiting} files, {left} articles."
         elif not runs.has_merged(cursor, run):
-            error = f"{summary.error or 'A task did not finish.'} Still to do: merging the events."
+            error = f"{cause} Still to do: merging the events."
         elif summary.unreadable:
             error = f"{len(summary.unreadable)} of the files could not be read."
         runs.close(cursor, run, error)

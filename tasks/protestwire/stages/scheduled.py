@@ -12,7 +12,6 @@ from protestwire.errors import ProtestwireError
 from protestwire.readers.base import ReadOptions
 from protestwire.readers.periods import Period
 from protestwire.stages import pipeline, planning
-from protestwire.stages.extracting import extract_reports
 from protestwire.stages.ingest import give_up, ingest_file
 from protestwire.store import backlog, progress, run_files, runs
 from protestwire.store.database import Database, open_database
@@ -110,6 +109,8 @@ def process(run_name: str, stage: str, shards: Shards) -> None:
         for shard in shards:
             pipeline.SHARD_STAGES[stage](database, run, backlog.Shard(**shard))
             if stage == "load":
+                from protestwire.stages.extracting import extract_reports
+
                 # Here many workers share it. Merging needs all articles, and comes last.
                 span = shard["first"], shard["last"]
                 extract_reports(database, *span, with_backfills=run.takes_backfills_events)

@@ -2,6 +2,7 @@
 
 import io
 import os
+import tempfile
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import ExitStack, closing, contextmanager
 from dataclasses import dataclass
@@ -26,6 +27,7 @@ __all__ = [
     "one_row",
     "open_database",
     "open_database_if_any",
+    "scratch_database",
 ]
 
 CHARACTERS_PER_COPY = 8_000_000
@@ -77,6 +79,20 @@ def open_database_if_any() -> Iterator[Database | None]:
             yield database
     else:
         yield None
+
+
+@contextmanager
+def scratch_database() -> Iterator[Database]:
+    """An empty embedded one, in a home of its own that is then thrown away."""
+    before = dict(os.environ)
+    with tempfile.TemporaryDirectory() as home:
+        os.environ.update(PROTESTWIRE_HOME=home, PROTESTWIRE_DATABASE_URL="")
+        try:
+            with open_database() as database:
+                yield database
+        finally:
+            os.environ.clear()
+            os.environ.update(before)
 
 
 def is_outage(connection: Connection, error: BaseException) -> bool:

@@ -29,9 +29,9 @@ def fields(cursor: Cursor, event_id: str) -> dict[str, object]:
 
 def sentences(cursor: Cursor, event_id: str) -> Rows:
     cursor.execute(
-        """SELECT published_on, source, sentences.text FROM event_mentions
-           JOIN sentences USING (article_id, position) JOIN articles USING (article_id)
-           WHERE event_id = %s ORDER BY published_on, article_id, position""",
+        """SELECT published_on, source, sentence FROM event_evidence
+           WHERE event_id = %s AND sentence IS NOT NULL
+           ORDER BY published_on, article_id, position""",
         [event_id],
     )
     return cursor.fetchall()

@@ -65,11 +65,6 @@ def unsettled(cursor: Cursor) -> dict[str, int]:
     return dict(zip(BACKLOGS, one_row(cursor), strict=True))
 
 
-def article_threshold(cursor: Cursor) -> float:
-    cursor.execute("SELECT threshold FROM article_threshold")
-    return float(one_row(cursor)[0])
-
-
 def _source(layout: Layout, filters: Filters) -> str:
     given = [name for name, value in asdict(filters).items() if value not in (None, ())]
     return layout.source.format(chosen=" AND ".join(_CONDITIONS[name] for name in given) or "true")

@@ -3,6 +3,6 @@
 from protestwire.events.places.article import ArticlePlaces
 from protestwire.events.places.countries import country_code_of, country_names
 from protestwire.events.places.index import prepare
-from protestwire.events.places.place import Place
+from protestwire.events.places.place import Place, are_apart
 
-__all__ = ["ArticlePlaces", "Place", "country_code_of", "country_names", "prepare"]
+__all__ = ["ArticlePlaces", "Place", "are_apart", "country_code_of", "country_names", "prepare"]

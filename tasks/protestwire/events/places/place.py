@@ -47,3 +47,8 @@ class Place:
         east = sin(radians(other.longitude - self.longitude) / 2) ** 2
         narrowing = cos(radians(self.latitude)) * cos(radians(other.latitude))
         return 2 * _EARTH_RADIUS_KM * asin(min(1, sqrt(north + east * narrowing)))
+
+
+def are_apart(one: Place | None, other: Place | None) -> bool:
+    """An unknown place contradicts none."""
+    return one is not None and other is not None and not one.agrees_with(other)
