@@ -11,6 +11,7 @@ x-environment: &environment
   PROTESTWIRE_SCREEN: ${PROTESTWIRE_SCREEN:-}
   PROTESTWIRE_RETRAIN_SPEC: ${PROTESTWIRE_RETRAIN_SPEC:-}
   PROTESTWIRE_EVALUATE_SCHEDULE: ${PROTESTWIRE_EVALUATE_SCHEDULE:-}
+  PROTESTWIRE_USERS: ${PROTESTWIRE_USERS:-}
   no_proxy: api-server,127.0.0.1,${no_proxy:-localhost}
 
   AIRFLOW_HOME: /data/airflow
@@ -21,7 +22,7 @@ x-environment: &environment
   AIRFLOW__CORE__EXECUTOR: CeleryExecutor
   AIRFLOW__CORE__LOAD_EXAMPLES: "False"
   AIRFLOW__CORE__SIMPLE_AUTH_MANAGER_PASSWORDS_FILE: /data/airflow/passwords.json
-  AIRFLOW__CORE__SIMPLE_AUTH_MANAGER_USERS: admin:admin
+  AIRFLOW__CORE__SIMPLE_AUTH_MANAGER_USERS: admin:admin${PROTESTWIRE_USERS:+,}${PROTESTWIRE_USERS:-}
   AIRFLOW__DATABASE__SQL_ALCHEMY_CONN: postgresql+psycopg2://protestwire:${POSTGRES_PASSWORD:?run make .env}@postgres:5432/protestwire?options=-csearch_path%3Dprotestwire_airflow
   # Nothing here uses the asynchronous engine, which would need a second driver.
   AIRFLOW__DATABASE__SQL_ALCHEMY_CONN_ASYNC: ""

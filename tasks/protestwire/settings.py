@@ -24,6 +24,13 @@ def home() -> Path:
     return path
 
 
+def airflow_home() -> Path:
+    folder = home() / "airflow"
+    folder.mkdir(mode=0o700, exist_ok=True)
+    (folder / "logs").mkdir(exist_ok=True)
+    return folder
+
+
 def cache() -> Path:
     """Downloads, shared by all of a user's homes."""
     return _folder("PROTESTWIRE_CACHE") or user_cache_path("protestwire")
@@ -61,7 +68,7 @@ def retraining_spec() -> str | None:
 
 
 def shipped(folder: str) -> Path:
-    """`dags`, `sql` or `examples`: inside the package in a wheel, at the root in a checkout."""
+    """Such as `dags` or `sql`: inside the package in a wheel, at the root in a checkout."""
     packaged = PACKAGE / folder
     return packaged if packaged.is_dir() else PACKAGE.parents[1] / folder
 

@@ -21,6 +21,7 @@ from protestwire.cli import (
     labels,
     models,
     pipeline,
+    report,
     threshold,
     train,
 )
@@ -45,6 +46,7 @@ for command in (
     threshold.threshold,
     events.events,
     export.export,
+    report.report,
     database.sql,
     database.status,
     database.database_command,

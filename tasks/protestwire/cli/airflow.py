@@ -32,8 +32,8 @@ def demo(path: str | None, model_name: str | None, **reading: Any) -> None:
 
     PATH is a file, folder or fsspec URL of news. Without it, fictional sample articles are used.
     """
+    from protestwire.cli.report import write_overview
     from protestwire.cli.summary import fail_if_unfinished, print_findings, print_run
-    from protestwire.launcher.environment import airflow_home
     from protestwire.launcher.services import for_one_run
     from protestwire.readers.finding import locate
     from protestwire.stages.registry import portable_name
@@ -62,12 +62,14 @@ def demo(path: str | None, model_name: str | None, **reading: Any) -> None:
                 raise
         say(f"\nAirflow:  nightly_events, run {run_name}: {state}")
         if state != "success":
-            say(f"Logs:     {airflow_home()}/logs/dag_id=nightly_events/run_id={run_name}")
+            logs = settings.airflow_home() / "logs"
+            say(f"Logs:     {logs}/dag_id=nightly_events/run_id={run_name}")
         with database.transaction() as cursor:
             run = runs.latest_named(cursor, run_name)
             summary = runs.summary(cursor, run)
             print_run(cursor, run, summary)
             print_findings(cursor)
+        say(f"\nReport:   {write_overview(database, settings.home() / 'report.html')}")
     fail_if_unfinished(summary)
     if state != "success":
         raise ProtestwireError("The DAG run failed. See its logs, above.")
@@ -102,13 +104,15 @@ def _follow(airflow: "Airflow", run_name: str) -> str:
 )
 def up(port: int, watch: bool) -> None:
     """Start Airflow's scheduler and UI, and keep loading the inbox until Ctrl-C."""
-    from protestwire.launcher.environment import USER, password, password_file
+    from protestwire.launcher import logins
     from protestwire.launcher.inbox import InboxWatch
+    from protestwire.launcher.names import PAGES
     from protestwire.launcher.services import serving
     from protestwire.stages.registry import locate_model
     from protestwire.store.database import open_database
     from protestwire.text.sentences import spacy_model_folder
 
+    roles = logins.roles()
     settings.inbox().mkdir(parents=True, exist_ok=True)
     inbox = InboxWatch(settings.inbox())
     with suppress(KeyboardInterrupt), open_database() as database:
@@ -116,9 +120,13 @@ def up(port: int, watch: bool) -> None:
         spacy_model_folder()
         with serving(database, port) as airflow:
             say(f"Airflow:   {airflow.api.address}")
-            say(f"User:      {USER}")
-            say(f"Password:  {password()}  (kept in {password_file()})")
+            passwords = logins.passwords()
+            say(f"Events:    {airflow.api.address}{PAGES}/")
+            say(f"User:      {logins.ADMIN}")
+            say(f"Password:  {passwords.pop(logins.ADMIN)}  (kept in {logins.password_file()})")
             say(f"Inbox:     {settings.inbox()}")
+            for name in sorted(passwords.keys() & roles.keys()):
+                say(f"Also:      {name} ({roles[name]}), password {passwords[name]}")
             say(f"Put news files in the inbox, then see `{program()} status`. Ctrl-C stops.")
             while True:
                 airflow.check()

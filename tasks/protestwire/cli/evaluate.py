@@ -154,10 +154,10 @@ def _from_files(
 
 
 def _from_database(database: "Database", split: str) -> list[LabelledSentence]:
-    from protestwire.store import labels
+    from protestwire.stages import labels
 
     with database.transaction() as cursor:
-        labelled = labels.labelled(cursor, (split,))
+        labelled = labels.in_use(cursor, (split,))
     if not labelled:
         raise ProtestwireError(
             f"The database has no labels in the {split} split. Give a file of labelled sentences, "

@@ -23,7 +23,7 @@ def events() -> None:
 @click.argument("event_id")
 def show(event_id: str) -> None:
     """Show the event that EVENT_ID means today, with its sentences."""
-    from protestwire.store import event_views
+    from protestwire.store import event_checks, event_views
     from protestwire.store.database import open_database
     from protestwire.text.cleaning import storable
 
@@ -32,7 +32,10 @@ def show(event_id: str) -> None:
         if cited is None:
             raise ProtestwireError(f"This database has never had an event {event_id}.")
         if cited["state"] == "withdrawn":
-            say("No article is held to report this event any longer. It was:\n")
+            check = event_checks.standing(cursor, [str(cited["cited_id"])]).values()
+            is_rejected = any(one.is_rejected for one in check)
+            why = "A person rejected" if is_rejected else "No article is held any longer to report"
+            say(f"{why} this event. It was:\n")
             print_table(["field", "value"], cited.items())
             return
         current = str(cited["event_id"])

@@ -2,57 +2,27 @@
 
 import sys
 from contextlib import ExitStack
-from datetime import date
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import click
 
-from protestwire.cli import options
+from protestwire.cli.event_filters import filtering, filters_from
 from protestwire.cli.output import count, tell
 from protestwire.errors import ProtestwireError
 from protestwire.exports import formats
 from protestwire.exports.drafts import check_file, drafted
 from protestwire.exports.table import Filters
-from protestwire.models.labels import KINDS
 
 if TYPE_CHECKING:
     from protestwire.store.database import Cursor
-
-_day = partial(click.option, metavar="YYYY-MM-DD", callback=options.check_day)
 
 
 def _check_format(context: click.Context, option: click.Parameter, name: str | None) -> str | None:
     if name is not None and not formats.format_named(name):
         raise click.BadParameter(f"{name} is not one of {', '.join(formats.FORMATS)}.")
     return name and formats.format_named(name)
-
-
-def _check_countries(
-    context: click.Context, option: click.Parameter, given: tuple[str, ...]
-) -> tuple[str, ...]:
-    codes = set()
-    for text in given:
-        from protestwire.events.places import country_code_of
-
-        # "Korea, Republic of" is one country.
-        for name in [text] if country_code_of(text) else text.split(","):
-            if not (code := country_code_of(name.strip())):
-                raise click.BadParameter(f"{name.strip()!r} is not a country's name or ISO code.")
-            codes.add(code)
-    return tuple(sorted(codes))
-
-
-def _check_kinds(
-    context: click.Context, option: click.Parameter, given: tuple[str, ...]
-) -> tuple[str, ...]:
-    names = (name for text in given for name in text.lower().split(","))
-    kinds = sorted({"_".join(name.replace("-", " ").split()) for name in names})
-    for kind in kinds:
-        if kind not in KINDS:
-            raise click.BadParameter(f"{kind!r} is not one of {', '.join(KINDS)}.")
-    return tuple(kinds)
 
 
 @click.command()
@@ -70,17 +40,7 @@ def _check_kinds(
     default="events",
     help="A row for each event, for each sentence about one, or events in ACLED's columns.",
 )
-@_day("--from", "first", help="Only events dated on or after this day.")
-@_day("--to", "last", help="Only events dated on or before this day.")
-@click.option(
-    "--country",
-    "countries",
-    multiple=True,
-    callback=_check_countries,
-    help="A name or an ISO code. Repeat it, or use commas.",
-)
-@click.option("--kind", "kinds", multiple=True, callback=_check_kinds, help=f"{', '.join(KINDS)}.")
-@click.option("--min-confidence", type=float, help="From 0 to 1.")
+@filtering
 @click.option("--release", is_flag=True, help="Make FILE a folder to publish, without news text.")
 @click.option("--force", is_flag=True, help="Replace FILE if it exists.")
 @click.option(
@@ -90,14 +50,10 @@ def export(
     file: str,
     format_name: str | None,
     layout: str,
-    first: date | None,
-    last: date | None,
-    countries: tuple[str, ...],
-    kinds: tuple[str, ...],
-    min_confidence: float | None,
     release: bool,
     force: bool,
     verbatim: bool,
+    **given: Any,
 ) -> None:
     """Write the events to FILE, or to standard output for -."""
     from protestwire.exports.release import check_folder, write_release
@@ -105,13 +61,9 @@ def export(
     from protestwire.store.database import open_database
     from protestwire.store.export_layouts import LAYOUTS
 
-    if first and last and first > last:
-        raise ProtestwireError("--from is after --to.")
-    if min_confidence is not None and not 0 <= min_confidence <= 1:
-        raise ProtestwireError("--min-confidence is a number from 0 to 1.")
+    filters = filters_from(given)
     if release and (file == "-" or layout != "events"):
         raise ProtestwireError("--release needs a folder's name, and takes no --layout.")
-    filters = Filters(first, last, countries, kinds, min_confidence)
     chosen = _choose_format(file, format_name, release)
     check = partial(check_folder if release else check_file, force=force)
 

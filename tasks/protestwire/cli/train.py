@@ -94,13 +94,13 @@ def _recipe(spec: str | None, start_from: Path | None, given: dict[str, Any]) ->
 def labels_to_learn(files: Sequence[Path], encoding: str | None) -> list[LabelledSentence]:
     """Those of the files or, without any, those of the database."""
     from protestwire.readers.sentences import read_labelled_files
-    from protestwire.store import labels
+    from protestwire.stages import labels
     from protestwire.store.database import open_database
 
     if files:
         return read_labelled_files(files, encoding)
     with open_database() as database, database.transaction() as cursor:
-        labelled = labels.labelled(cursor)
+        labelled = labels.in_use(cursor)
     if not labelled:
         raise ProtestwireError(
             f"The database has no labels. Name a file of them, or: {program()} labels import FILE"

@@ -1,5 +1,6 @@
-"""Names in sentences, by spaCy."""
+"""Names in sentences, by spaCy. Any thread may call it."""
 
+import threading
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cache
@@ -9,6 +10,8 @@ from protestwire.text.sentences import spacy_model_folder
 
 if TYPE_CHECKING:
     from spacy.language import Language
+
+_LOCK = threading.Lock()
 
 
 @dataclass(frozen=True)
@@ -23,10 +26,11 @@ class Entity:
 def find_entities(sentences: Sequence[str]) -> list[list[Entity]]:
     if not sentences:
         return []
-    return [
-        [Entity(name.start_char, name.end_char, name.label_) for name in doc.ents]
-        for doc in _recogniser().pipe(sentences, batch_size=64)
-    ]
+    with _LOCK:
+        return [
+            [Entity(name.start_char, name.end_char, name.label_) for name in doc.ents]
+            for doc in _recogniser().pipe(sentences, batch_size=64)
+        ]
 
 
 @cache

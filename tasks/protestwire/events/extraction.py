@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import date
 from itertools import islice
 
@@ -60,8 +60,7 @@ def recognise(stories: Sequence[Story]) -> Iterator[Entities]:
 
 
 def extract(story: Story, entities: Entities) -> list[Report]:
-    places = ArticlePlaces(story.sentences, story.title, story.source, story.url, entities)
-    actors = {at: actors_in(story.sentences[at], names) for at, names in entities.items()}
+    places, actors = _names(story, entities)
     clues = [
         clue
         for one in story.event_sentences
@@ -71,6 +70,23 @@ def extract(story: Story, entities: Entities) -> list[Report]:
         _report(story, one, places, actors) for one in accounts_of(clues, story.published_on)
     )
     return list({report.key: report for report in reports}.values())
+
+
+def part_of(report: Report, story: Story, positions: Sequence[int]) -> Report:
+    """What those of its sentences tell by themselves."""
+    known = {one.position: one for one in story.event_sentences}
+    told = [known.get(at) or EventSentence(at, report.facts.kind, 1.0) for at in positions]
+    places, actors = _names(story, next(recognise([replace(story, event_sentences=told)])))
+    account = Account(is_main=positions[0] <= min(known, default=0))
+    for one in told:
+        clues = _clues(story, one, places, actors[one.position])
+        account.add(min(clues, key=lambda clue: are_apart(clue.place, report.facts.place)))
+    return _report(story, account, places, actors)
+
+
+def _names(story: Story, entities: Entities) -> tuple[ArticlePlaces, dict[int, Actors]]:
+    places = ArticlePlaces(story.sentences, story.title, story.source, story.url, entities)
+    return places, {at: actors_in(story.sentences[at], names) for at, names in entities.items()}
 
 
 def _clues(

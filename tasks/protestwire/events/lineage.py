@@ -1,7 +1,7 @@
 """Which report of an article stands for which of another version, or of its original."""
 
 import hashlib
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 
 from protestwire.events.content import likeness
 from protestwire.events.places import are_apart
@@ -29,6 +29,31 @@ def original_of(copy: Report, originals: Mapping[int, Report]) -> int | None:
         return not is_elsewhere and (copy.words == report.words or bool(copy.words & report.words))
 
     return _most_like(copy, {n: report for n, report in originals.items() if is_related(report)})
+
+
+def copies_in(printings: Sequence[Mapping[int, Report]]) -> dict[int, int | None]:
+    """The reports of a story that only follow another, each with that other.
+
+    The first printing speaks for the story, but a report that a person has checked follows none.
+    """
+    reports = {number: report for told in printings for number, report in told.items()}
+    originals = dict(printings[0]) if printings else {}
+    links: dict[int, int | None] = {}
+    for number, report in reports.items():
+        if report.pinned_to and number not in originals:
+            free = {n: one for n, one in originals.items() if not one.pinned_to}
+            if (twin := original_of(report, free)) is not None:
+                links[twin] = number
+                del originals[twin]
+            originals[number] = report
+    later = (number for number in reports if number not in originals and number not in links)
+    return links | {number: original_of(reports[number], originals) for number in later}
+
+
+def event_to_join(report: Report, pinned: Sequence[Report]) -> str | None:
+    """Of the checked events whose reports it is grouped with."""
+    closest = _most_like(report, dict(enumerate(pinned)))
+    return None if closest is None else pinned[closest].pinned_to
 
 
 def _most_like(report: Report, others: Mapping[int, Report]) -> int | None:

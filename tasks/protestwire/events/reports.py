@@ -30,6 +30,8 @@ class Report:
     positions: tuple[int, ...]
     words: frozenset[str]
     facts: Facts
+    # The checked event that a person has given it to.
+    pinned_to: str | None = None
 
     @property
     def key(self) -> tuple[str, tuple[int, ...], str]:

@@ -11,7 +11,7 @@ from protestwire.errors import ProtestwireError
 from protestwire.exports.codebook import codebook
 from protestwire.exports.formats import write_table
 from protestwire.exports.table import Filters
-from protestwire.store import export_layouts, exports, reports, threshold
+from protestwire.store import corrections, export_layouts, exports, reports, threshold
 from protestwire.store.database import Cursor
 
 MANIFEST = "manifest.json"
@@ -43,6 +43,7 @@ def write_release(
         "models": [{"version": model, "articles": n} for model, n in reports.models(cursor)],
         "article_threshold": threshold.current(cursor),
         "filters": asdict(filters),
+        "corrections": corrections.standing_count(cursor),
         "unsettled_articles": exports.unsettled(cursor),
         "credit": CREDIT,
         "files": {**files, CODEBOOK: _facts(folder / CODEBOOK)},

@@ -18,6 +18,10 @@ class Filters:
     countries: tuple[str, ...] = ()
     kinds: tuple[str, ...] = ()
     min_confidence: float | None = None
+    # An outlet that reports it, and words in one of its sentences.
+    source: str | None = None
+    text: str | None = None
+    is_checked: bool | None = None
 
 
 @dataclass(frozen=True)

@@ -9,8 +9,9 @@ import httpx
 
 from protestwire import settings
 from protestwire.errors import ProtestwireError, TransientError, first_line
-from protestwire.launcher.environment import USER, airflow_home, password
+from protestwire.launcher.logins import ADMIN, passwords
 from protestwire.launcher.names import NIGHTLY, POOLS
+from protestwire.settings import airflow_home
 
 DAG = f"/api/v2/dags/{NIGHTLY}"
 
@@ -80,7 +81,7 @@ class Api:
 
     def _log_in(self) -> None:
         is_elsewhere = self.address == settings.airflow_url()
-        secret = os.environ.get("PROTESTWIRE_AIRFLOW_PASSWORD") if is_elsewhere else password()
-        response = self._client.post("/auth/token", json={"username": USER, "password": secret})
+        secret = os.getenv("PROTESTWIRE_AIRFLOW_PASSWORD") if is_elsewhere else passwords()[ADMIN]
+        response = self._client.post("/auth/token", json={"username": ADMIN, "password": secret})
         if response.is_success:
             self._client.headers["Authorization"] = f"Bearer {response.json()['access_token']}"

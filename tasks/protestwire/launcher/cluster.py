@@ -1,12 +1,11 @@
 """The `setup` service of docker-compose.yaml: tables, login and pools. Runs before every start."""
 
-import json
 import sys
 
 import click
 
 from protestwire.errors import ProtestwireError
-from protestwire.launcher import environment
+from protestwire.launcher import environment, logins
 from protestwire.store.database import open_database
 
 GPU_POOLS = {
@@ -29,7 +28,7 @@ def set_up(cpu_workers: int, cpu_worker_slots: int, remote_cpu_slots: int, passw
         )
     with open_database() as database:
         environment.prepare(database)
-    environment.password_file().write_text(json.dumps({environment.USER: password}))
+    logins.passwords(admins=password)
     _make_pools(cpu_slots)
 
 

@@ -1,18 +1,17 @@
-"""Airflow's folder, configuration, password and tables."""
+"""Airflow's configuration and tables."""
 
-import json
 import logging
 import os
-import secrets
 import subprocess
 import sys
 from importlib.metadata import version
-from pathlib import Path
 from urllib.parse import quote, urlencode
 
 from protestwire import locks, settings
 from protestwire.errors import ProtestwireError
+from protestwire.launcher import logins
 from protestwire.launcher.names import SLOTS_FOR_BACKFILL, SLOTS_KEPT_FREE
+from protestwire.settings import airflow_home
 from protestwire.store import airflow_schema
 from protestwire.store.database import Database
 
@@ -20,7 +19,6 @@ log = logging.getLogger(__name__)
 
 AIRFLOW = [sys.executable, "-P", "-m", "airflow"]
 HOST = "127.0.0.1"
-USER = "admin"
 
 # The user's own AIRFLOW__ variables win over these.
 TUNING = {
@@ -32,30 +30,6 @@ TUNING = {
     "AIRFLOW__SCHEDULER__ORPHANED_TASKS_CHECK_INTERVAL": "15",
     "AIRFLOW__SCHEDULER__TASK_INSTANCE_HEARTBEAT_TIMEOUT": "120",
 }
-
-
-def airflow_home() -> Path:
-    folder = settings.home() / "airflow"
-    folder.mkdir(mode=0o700, exist_ok=True)
-    (folder / "logs").mkdir(exist_ok=True)
-    return folder
-
-
-def password_file() -> Path:
-    return airflow_home() / "passwords.json"
-
-
-def password() -> str:
-    fresh = json.dumps({USER: secrets.token_urlsafe(18)})
-    return str(json.loads(_kept_secret(password_file(), fresh))[USER])
-
-
-def _kept_secret(file: Path, fresh: str) -> str:
-    file.touch(mode=0o600)
-    with locks.exclusive(file):
-        if not file.read_text():
-            file.write_text(fresh)
-        return file.read_text()
 
 
 def variables(
@@ -80,16 +54,15 @@ def variables(
         "AIRFLOW__API__HOST": HOST,
         "AIRFLOW__API__PORT": str(port),
         # The key that Airflow makes for itself is shorter than its algorithm calls for.
-        "AIRFLOW__API_AUTH__JWT_SECRET": _kept_secret(
-            airflow_home() / "jwt.key", secrets.token_hex(64)
-        ),
+        "AIRFLOW__API_AUTH__JWT_SECRET": logins.signing_key(),
         "AIRFLOW__CORE__DAGS_FOLDER": str(settings.shipped("dags")),
         "AIRFLOW__CORE__EXECUTION_API_SERVER_URL": f"{address}/execution/",
         "AIRFLOW__CORE__EXECUTOR": "LocalExecutor",
         "AIRFLOW__CORE__LOAD_EXAMPLES": "False",
+        "AIRFLOW__CORE__PLUGINS_FOLDER": str(settings.shipped("plugins")),
         "AIRFLOW__CORE__SIMPLE_AUTH_MANAGER_ALL_ADMINS": "False",
-        "AIRFLOW__CORE__SIMPLE_AUTH_MANAGER_PASSWORDS_FILE": str(password_file()),
-        "AIRFLOW__CORE__SIMPLE_AUTH_MANAGER_USERS": f"{USER}:admin",
+        "AIRFLOW__CORE__SIMPLE_AUTH_MANAGER_PASSWORDS_FILE": str(logins.password_file()),
+        "AIRFLOW__CORE__SIMPLE_AUTH_MANAGER_USERS": ",".join(map(":".join, logins.roles().items())),
         "AIRFLOW__DATABASE__SQL_ALCHEMY_CONN": f"postgresql+psycopg2://?{parameters}",
         # Nothing here uses the asynchronous engine, which would need a second driver.
         "AIRFLOW__DATABASE__SQL_ALCHEMY_CONN_ASYNC": "",
@@ -99,7 +72,7 @@ def variables(
 
 def prepare(database: Database) -> None:
     """Create or upgrade Airflow's tables, once for each version of Airflow."""
-    password()
+    logins.passwords()
     installed = version("apache-airflow-core")
     with locks.exclusive(airflow_home() / "prepare.lock"):
         with database.transaction() as cursor:

@@ -1,4 +1,4 @@
-"""The DAGs and their pools."""
+"""The DAGs, their pools, and where the pages are served."""
 
 import os
 
@@ -6,6 +6,7 @@ NIGHTLY = "nightly_events"
 BACKFILL = "backfill_archive"
 RETRAIN = "retrain_model"
 EVALUATE = "evaluate_models"
+PAGES = "/protestwire"
 
 # A backfill stays in pools of its own, and so leaves slots free for the nightly run.
 SLOTS_FOR_BACKFILL = min(max(os.cpu_count() or 2, 2), 8)

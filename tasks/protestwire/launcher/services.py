@@ -16,8 +16,9 @@ from protestwire import locks, settings
 from protestwire.errors import ProtestwireError
 from protestwire.launcher import environment, tether
 from protestwire.launcher.api import Api
-from protestwire.launcher.environment import AIRFLOW, HOST, airflow_home
+from protestwire.launcher.environment import AIRFLOW, HOST
 from protestwire.launcher.names import BACKFILL, EVALUATE, NIGHTLY, RETRAIN
+from protestwire.settings import airflow_home
 from protestwire.store.database import Database
 
 log = logging.getLogger(__name__)

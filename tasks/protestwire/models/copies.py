@@ -4,7 +4,7 @@ import math
 import re
 import unicodedata
 from collections import Counter, defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from itertools import chain, combinations, pairwise
 
 # Shorter sentences resemble each other by chance. They are copies only word for word.
@@ -44,6 +44,14 @@ def find_copies(texts: Iterable[str]) -> Copies:
 
 def are_copies(one: str, other: str) -> bool:
     return other in find_copies([one, other])[one]
+
+
+def positions_of(text: str, sentences: Sequence[str]) -> list[int]:
+    """Where an article has the sentence word for word, or else lightly edited."""
+    if same := [at for at, sentence in enumerate(sentences) if sentence == text]:
+        return same
+    copies = find_copies([text, *sentences])[text]
+    return [at for at, sentence in enumerate(sentences) if sentence in copies]
 
 
 def _alike(sentences: list[tuple[str, ...]]) -> set[tuple[int, int]]:

@@ -1,1 +1,1 @@
-"""An evaluation laid out for people: tables, charts and one page of HTML."""
+"""Laid out for people: an evaluation, and the overview of the events."""

@@ -1,35 +1,24 @@
 """The report as one page of HTML that fetches nothing and runs nothing."""
 
-import re
-
-from jinja2 import Environment, PackageLoader, StrictUndefined
-
 from protestwire.models import diagnostics
 from protestwire.models.bootstrap import RESAMPLES
-from protestwire.reports import charts, tables
+from protestwire.reports import charts, tables, templating
 from protestwire.reports.report import Report
 
 MOST_GROUPS = 100
 MOST_ERRORS = 20
 LONGEST_SENTENCE = 1_000
 
-# Control characters, and halves of characters, which UTF-8 cannot hold.
-_UNWRITABLE = re.compile(r"[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f\ud800-\udfff]")
-
 
 def render(report: Report, origin: str) -> str:
     """`origin` says where the labels came from."""
     scored = list(zip(report.labelled, report.predictions, strict=True))
     curve, bins = diagnostics.precision_recall(scored), diagnostics.calibration(scored)
-    environment = Environment(
-        loader=PackageLoader(__package__, "."),
-        autoescape=True,
-        undefined=StrictUndefined,
-        trim_blocks=True,
-        lstrip_blocks=True,
-    )
+    environment = templating.environment()
     environment.filters["shortened"] = tables.shortened
-    page = environment.get_template("evaluation.html").render(
+    return templating.render(
+        environment,
+        "evaluation.html",
         report=report,
         origin=origin,
         summary=tables.summary(report.evaluation),
@@ -44,4 +33,3 @@ def render(report: Report, origin: str) -> str:
         most_errors=MOST_ERRORS,
         longest_sentence=LONGEST_SENTENCE,
     )
-    return _UNWRITABLE.sub("\ufffd", page)

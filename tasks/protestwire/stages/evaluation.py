@@ -15,9 +15,9 @@ from protestwire.models.labels import (
     sentence_key,
 )
 from protestwire.models.metrics import score
-from protestwire.stages import model_files, registry
+from protestwire.stages import labels, model_files, registry
 from protestwire.stages.registry import Located
-from protestwire.store import evaluations, labels, models, promotions
+from protestwire.store import evaluations, models, promotions
 from protestwire.store.database import Database
 from protestwire.store.evaluations import Evaluation
 from protestwire.store.models import Model
@@ -27,7 +27,10 @@ log = logging.getLogger(__name__)
 DECIDER = "evaluate_models"
 MOST_KIND_ACCURACY_LOST = 0.05
 UNDECIDED = ("candidate", "new")
-NO_TEST_SET = "There is no test set. Add one with `protestwire labels import --split test`."
+NO_TEST_SET = (
+    "There is no test set. Label a random sample on the Review page, or add one with "
+    "`protestwire labels import --split test`."
+)
 STALE = "The current model changed during the comparison, so the next evaluation repeats it."
 
 Say = Callable[[str], None]
@@ -57,7 +60,7 @@ class _TestSet:
 def evaluate_models(database: Database, say: Say = log.info) -> list[Evaluation]:
     """Judge every undecided model, the newest first, and score whichever is current after that."""
     with database.transaction() as cursor:
-        test = _TestSet(labels.labelled(cursor, ("test",)))
+        test = _TestSet(labels.in_use(cursor, ("test",)))
         waiting = [model for model in models.newest_first(cursor) if model.state in UNDECIDED]
     results, failures = [], []
     for model in waiting:

@@ -1,15 +1,17 @@
 """Reports to events. Only the days around a changed report, in its kind and country, are read."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from datetime import date, timedelta
 from itertools import chain, count
 
-from protestwire.events.lineage import new_event_id, original_of
+from protestwire.errors import ProtestwireError
+from protestwire.events.lineage import copies_in, event_to_join, new_event_id
 from protestwire.events.merging import LOOK_BACK, Group, facts_of, merge
 from protestwire.events.places import country_names
-from protestwire.stages.extracting import by_article, extract_reports
-from protestwire.store import event_backlog, event_reports, events
+from protestwire.events.reports import Facts
+from protestwire.stages.extracting import by_article, extract_batch, extract_reports
+from protestwire.store import event_backlog, event_checks, event_reports, events
 from protestwire.store.database import Cursor, Database
 from protestwire.store.event_reports import IS_LIVE, Reports, Stretch
 
@@ -49,36 +51,44 @@ def settle_events(
     report(total, total)
 
 
+def settle_now(cursor: Cursor, article_ids: list[str]) -> None:
+    """The events of a few articles, in the caller's transaction."""
+    for article_id, error in extract_batch(cursor, article_ids).items():
+        raise ProtestwireError(f"Finding events fails on the article {article_id}: {error}")
+    _merge(cursor, list(event_backlog.take(cursor, "merge", article_ids)))
+
+
 def _merge(cursor: Cursor, article_ids: list[str]) -> None:
     stories = event_reports.printings(cursor, article_ids)
     _link_reprints(cursor, stories)
     # An original may have gained an older id from its reprint.
     changed = sorted({*article_ids, *chain(*stories)})
     events.hand_ids_to_survivors(cursor, changed)
+    touched = event_checks.place_pinned(cursor, changed)
 
     reports = event_reports.of_articles(cursor, changed, f"event_date IS NULL AND {IS_LIVE}")
     groups = merge(reports.values())
-    weakened: set[str] = set()
     for stretch in _stretches(events.touched_days(cursor, changed)):
         if len(reports) > REPORTS_PER_WRITE:
-            weakened |= _save(cursor, groups, reports)
+            touched |= _save(cursor, groups, reports)
             groups, reports = [], {}
         around = event_reports.within(cursor, _widened(stretch))
         reports |= around
+        # So a later report joins a corrected event, whether it is right or repeats the mistake.
+        told = [*around.values(), *event_checks.corrected_reports(cursor, _widened(stretch))]
         # The groups at the edges lack their own neighbours, and have not changed.
-        groups += [group for group in merge(around.values()) if _is_in(group, stretch)]
-    events.tidy(cursor, changed, weakened | _save(cursor, groups, reports))
+        groups += [group for group in merge(told) if _is_in(group, stretch)]
+    touched |= _save(cursor, groups, reports) | events.of_articles(cursor, changed)
+    _save_checked(cursor, touched)
+    events.tidy(cursor, changed, touched)
 
 
 def _link_reprints(cursor: Cursor, stories: list[list[str]]) -> None:
-    """The first printing that reports any event speaks for the story."""
     told = by_article(event_reports.of_articles(cursor, chain(*stories), "NOT is_withdrawn"))
-    originals: list[int] = []
     links: dict[int, int | None] = {}
     for story in stories:
-        first, *later = [told[key] for key in story if key in told] or [{}]
-        originals += first
-        links |= {n: original_of(copy, first) for copies in later for n, copy in copies.items()}
+        links |= copies_in([told[key] for key in story if key in told])
+    originals = [number for reports in told.values() for number in reports if number not in links]
     event_reports.make_original(cursor, originals)
     event_reports.link_copies(cursor, links)
 
@@ -114,15 +124,37 @@ def _is_in(group: Group, stretch: Stretch) -> bool:
 
 
 def _save(cursor: Cursor, groups: list[Group], reports: Reports) -> set[str]:
-    number_of = {report.key: number for number, report in reports.items()}
-    members = [[number_of[report.key] for report in group] for group in groups]
+    """Returns the events that lost a report, and the checked ones that may have gained one."""
+    number_of = {report.key: number for number, report in reports.items() if not report.pinned_to}
+    free = []
+    joined: dict[int, str] = {}
+    for group in groups:
+        if pinned := [report for report in group if report.pinned_to]:
+            others = (report for report in group if not report.pinned_to)
+            joined |= {number_of[one.key]: str(event_to_join(one, pinned)) for one in others}
+        else:
+            free.append(group)
+    members = [[number_of[report.key] for report in group] for group in free]
     event_ids = _ids_of(cursor, members, reports)
-    facts = dict(zip(event_ids, map(facts_of, groups), strict=True))
+    facts = dict(zip(event_ids, map(facts_of, free), strict=True))
+    event_of = {n: key for key, group in zip(event_ids, members, strict=True) for n in group}
+    return _write(cursor, facts, event_of | joined) | set(joined.values())
+
+
+def _save_checked(cursor: Cursor, event_ids: Iterable[str]) -> None:
+    checks = event_checks.standing(cursor, event_ids)
+    facts = {}
+    for event_id, check in checks.items():
+        if told := event_reports.in_events(cursor, [event_id]).values():
+            facts[event_id] = check.overrule(facts_of(sorted(told, key=lambda one: one.key)))
+    _write(cursor, facts, {})
+
+
+def _write(cursor: Cursor, facts: Mapping[str, Facts], event_of: Mapping[int, str]) -> set[str]:
     if codes := sorted({one.country_code for one in facts.values() if one.country_code}):
         names = country_names()
         events.add_countries(cursor, ((code, *names[code]) for code in codes))
-    pairs = zip(event_ids, members, strict=True)
-    return events.save(cursor, facts, {n: event_id for event_id, group in pairs for n in group})
+    return events.save(cursor, facts, event_of)
 
 
 def _ids_of(cursor: Cursor, groups: list[list[int]], reports: Reports) -> list[str]:

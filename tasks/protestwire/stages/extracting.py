@@ -8,8 +8,10 @@ from protestwire.errors import ProtestwireError, first_line
 from protestwire.events import places
 from protestwire.events.extraction import extract, recognise
 from protestwire.events.lineage import heir_of
+from protestwire.events.pins import PinnedArticle
 from protestwire.events.reports import Report
-from protestwire.store import backlog, event_backlog, event_reports, events
+from protestwire.stages.verdicts import verdicts
+from protestwire.store import backlog, event_backlog, event_checks, event_reports, events
 from protestwire.store.database import Cursor, Database
 from protestwire.store.event_reports import Reports
 from protestwire.text.cleaning import storable
@@ -35,7 +37,7 @@ def extract_reports(
             )
             if not batch:
                 return
-            _extract(cursor, batch)
+            extract_batch(cursor, batch)
         on_batch(len(batch))
         # The least id that is greater. An article that fails is left for the next run.
         first = batch[-1] + " "
@@ -48,17 +50,24 @@ def by_article(reports: Mapping[int, Report]) -> dict[str, Reports]:
     return grouped
 
 
-def _extract(cursor: Cursor, batch: list[str]) -> None:
+def extract_batch(cursor: Cursor, batch: list[str]) -> dict[str, str]:
+    """Returns the error of each article on which it fails."""
     backlog.lock(cursor, batch)
     taken = event_backlog.take(cursor, "extract", batch)
-    stories = event_reports.stories(cursor, list(taken))
+    pinned = _pinned(cursor, list(taken))
+    stories = [
+        pinned[story.article_id].as_seen(story) if story.article_id in pinned else story
+        for story in event_reports.stories(cursor, list(taken), list(pinned))
+    ]
     if stories:
         places.prepare()
     found: list[Report] = []
     errors = {}
     for story, entities in zip(stories, recognise(stories), strict=True):
         try:
-            found += extract(story, entities)
+            reports = extract(story, entities)
+            checked = pinned.get(story.article_id)
+            found += checked.overrule(story, reports) if checked else reports
         except ProtestwireError:
             raise
         except Exception as error:
@@ -76,3 +85,18 @@ def _extract(cursor: Cursor, batch: list[str]) -> None:
     # Now, since another article's merge may regroup these days before this one's.
     events.hand_ids_to_survivors(cursor, done)
     event_backlog.pass_on(cursor, taken, errors)
+    return errors
+
+
+def _pinned(cursor: Cursor, article_ids: list[str]) -> dict[str, PinnedArticle]:
+    pins = event_checks.pins_in(cursor, article_ids)
+    denied: dict[str, set[int]] = defaultdict(set)
+    for (article_id, position), answer in (verdicts(cursor, pins) if pins else {}).items():
+        if not answer.is_event:
+            denied[article_id].add(position)
+    return {
+        key: PinnedArticle(
+            [one.pin for one in signed], event_reports.predicted(cursor, key), denied[key]
+        )
+        for key, signed in pins.items()
+    }

@@ -9,16 +9,18 @@ from pathlib import Path
 
 from protestwire.errors import ProtestwireError
 from protestwire.models.copies import are_copies
-from protestwire.models.labels import SPLITS
+from protestwire.models.labels import SPLITS, LabelledSentence
 from protestwire.models.splits import most_asked
 from protestwire.readers.columns import list_names
 from protestwire.readers.label_rows import LabelRow
 from protestwire.readers.sentences import read_label_rows
 from protestwire.stages.label_matching import Matcher
 from protestwire.stages.label_placing import Placer, find_stored
-from protestwire.store import label_set
+from protestwire.stages.verdicts import republish
+from protestwire.store import label_set, review_labels
 from protestwire.store.database import Cursor, Database
 from protestwire.store.label_set import LabelSet
+from protestwire.store.labels import labelled
 from protestwire.text.cleaning import clean_line
 
 LONGEST_SENTENCE = 10_000
@@ -40,6 +42,8 @@ class Imported:
     newly_withheld: int = 0
     # Labels of the same origin and labeller that the files no longer have.
     absent: int = 0
+    # Stored articles whose event sentences it may have changed.
+    amended: int = 0
 
 
 def import_labels(
@@ -83,13 +87,16 @@ def import_labels(
     for path, rows in zip(paths, files, strict=True):
         _check(path, rows)
     with database.transaction() as cursor:
-        return add_labels(cursor, files, remove_absent)
+        result = add_labels(cursor, files, remove_absent)
+    _settle_events(database, result.amended)
+    return result
 
 
 def add_labels(
     cursor: Cursor, files: Sequence[Sequence[LabelRow]], remove_absent: bool = False
 ) -> Imported:
     """Every row must have its origin and labeller."""
+    _compare_new(cursor)
     before = label_set.lock_and_load(cursor)
     labels = before.copy()
     names = [name for rows in files for row in rows for name in (row.article, row.url)]
@@ -118,6 +125,7 @@ def add_labels(
         placer.withhold()
     label_set.save(cursor, before, labels)
     result = _count(before, labels, matcher.rows, reworded)
+    result.amended = _republish(cursor, before, labels)
     result.absent = len(absent - set(reworded.values()))
     return result
 
@@ -133,7 +141,52 @@ def remove_labels(database: Database, origin: str) -> Counter[str]:
         labels.remove(gone)
         Placer(cursor, before, labels, {}).withhold()
         label_set.save(cursor, before, labels)
+        amended = _republish(cursor, before, labels)
+    _settle_events(database, amended)
     return Counter(str(before.article_of(x.labelled_sentence_id).split) for x in gone.values())
+
+
+def in_use(cursor: Cursor, splits: Sequence[str] = SPLITS) -> list[LabelledSentence]:
+    """What models learn from and are scored on."""
+    _compare_new(cursor)
+    return labelled(cursor, splits)
+
+
+def _compare_new(cursor: Cursor) -> None:
+    """Withholds those of the browser's sentences that another split has. Too slow for each key."""
+    if review_labels.has_uncompared(cursor):
+        before = label_set.lock_and_load(cursor)
+        earlier, labels = before.copy(), before.copy()
+        for number in review_labels.take_uncompared(cursor):
+            del earlier.sentences[number]
+        Placer(cursor, earlier, labels, {}).withhold()
+        label_set.save(cursor, before, labels)
+
+
+def _republish(cursor: Cursor, before: LabelSet, after: LabelSet) -> int:
+    """The articles in which a sentence that was labelled in the browser has other labels now."""
+    changed = {*before.labels.values()} ^ {*after.labels.values()}
+    sentences = {label.labelled_sentence_id for label in changed}
+    sentences |= {
+        number
+        for number in before.sentences.keys() & after.sentences.keys()
+        if before.article_of(number).article_id != after.article_of(number).article_id
+    }
+    article_ids = {
+        labels.article_of(label.labelled_sentence_id).article_id
+        for labels in (before, after)
+        for label in labels.labels.values()
+        if label.origin in review_labels.ORIGINS.values()
+        and label.labelled_sentence_id in sentences
+    }
+    return len(republish(cursor, filter(None, article_ids)))
+
+
+def _settle_events(database: Database, amended: int) -> None:
+    if amended:
+        from protestwire.stages.events import settle_events
+
+        settle_events(database, with_backfills=False)
 
 
 def no_such_origin(origin: str, origins: Sequence[str]) -> ProtestwireError:

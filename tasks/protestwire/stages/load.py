@@ -2,6 +2,7 @@
 
 from protestwire.models.articles import event_score
 from protestwire.stages.isolation import work_through
+from protestwire.stages.verdicts import publish
 from protestwire.store import backlog, sentences
 from protestwire.store.backlog import Shard
 from protestwire.store.database import Cursor, Database
@@ -13,7 +14,7 @@ def load(database: Database, run: Run, shard: Shard) -> None:
 
 
 def _load(cursor: Cursor, article_ids: list[str]) -> None:
-    sentences.publish(cursor, article_ids, sentences.event_predictions(cursor, article_ids))
+    publish(cursor, sentences.models_to_load(cursor, article_ids))
     judged = sentences.probabilities(cursor, article_ids)
     sentences.set_verdicts(
         cursor, {key: event_score(each) for key, each in judged.items()}, article_ids

@@ -164,7 +164,9 @@ def _replace_earlier_readings(
     if start and not ledger.hand_to_a_copy(cursor, start, runs.file_name(content.origin.path)):
         former_articles += ledger.withdraw(cursor, start.checksum)[1]
     # Corrections can give the same records other identities.
-    former_articles += revisions.follow_corrections(cursor, file)
+    if new_ids := revisions.follow_corrections(cursor, file):
+        former_articles += new_ids
+        revisions.follow_articles(cursor, new_ids)
     revisions.drop_outgrown(cursor, file)
 
     warnings = reading.warnings[:MOST_WARNINGS]

@@ -12,8 +12,8 @@ from protestwire import settings
 from protestwire.models import catalogue
 from protestwire.models.labels import LabelledSentence, fingerprint
 from protestwire.models.recipe import Recipe
-from protestwire.stages import registry
-from protestwire.store import labels, models, retrainings
+from protestwire.stages import labels, registry
+from protestwire.store import models, retrainings
 from protestwire.store.database import Cursor, Database
 
 log = logging.getLogger(__name__)
@@ -43,9 +43,11 @@ def plan(database: Database, spec: str | None = None) -> Plan | Skipped:
     spec = spec or settings.retraining_spec()
     asked = Recipe.from_spec(spec) if spec else None
     with database.transaction() as cursor:
-        labelled = labels.labelled(cursor, ("train", "validation"))
+        labelled = labels.in_use(cursor, ("train", "validation"))
     if obstacle := _obstacle(labelled):
-        return Skipped(f"{obstacle} Add labels with `protestwire labels import`.")
+        return Skipped(
+            f"{obstacle} Add labels on the Review page or with `protestwire labels import`."
+        )
     labels_now = fingerprint(labelled)
     current = registry.incumbent(database)
     manifest = current.manifest

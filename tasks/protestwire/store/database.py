@@ -22,16 +22,22 @@ from protestwire.store.migrations import migrate
 __all__ = [
     "Cursor",
     "Database",
+    "Record",
+    "connected",
     "copy_rows",
     "is_outage",
+    "limit_waiting",
     "one_row",
     "open_database",
     "open_database_if_any",
+    "records",
     "scratch_database",
 ]
 
 CHARACTERS_PER_COPY = 8_000_000
 SECONDS_TO_CONNECT = "10"
+
+Record = dict[str, Any]
 
 _COPY_ESCAPES = str.maketrans({"\\": "\\\\", "\t": "\\t", "\n": "\\n", "\r": "\\r"})
 
@@ -56,8 +62,15 @@ class Database:
 def open_database() -> Iterator[Database]:
     """The user's server or else the embedded one, with its schema up to date."""
     with ExitStack() as stack:
-        parameters = _parameters(settings.database_url() or stack.enter_context(embedded.running()))
-        connection = stack.enter_context(closing(_connect(parameters)))
+        url = settings.database_url() or stack.enter_context(embedded.running())
+        yield stack.enter_context(connected(url))
+
+
+@contextmanager
+def connected(url: str) -> Iterator[Database]:
+    """To a server that is running."""
+    parameters = _parameters(url)
+    with closing(_connect(parameters)) as connection:
         try:
             migrate(connection)
             yield Database(parameters, connection)
@@ -132,9 +145,20 @@ def _connect(parameters: dict[str, str]) -> Connection:
     return connection
 
 
+def limit_waiting(cursor: Cursor, seconds: int) -> None:
+    """For this transaction, how long to wait for another's lock."""
+    cursor.execute("SET LOCAL lock_timeout = %s", [1000 * seconds])
+
+
 def one_row(cursor: Cursor) -> tuple[Any, ...]:
     (row,) = cursor.fetchall()
     return row
+
+
+def records(cursor: Cursor) -> list[Record]:
+    """The rows, by column name."""
+    names = [column.name for column in cursor.description or ()]
+    return [dict(zip(names, row, strict=True)) for row in cursor]
 
 
 def copy_rows(

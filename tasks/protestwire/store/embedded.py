@@ -65,6 +65,11 @@ def running() -> Iterator[str]:
             watchdog.communicate()
 
 
+def url() -> str:
+    """For a process whose parent keeps the server running."""
+    return Server(settings.home() / "postgresql", programs()).url
+
+
 def exists() -> bool:
     return (settings.home() / "postgresql" / "data").exists()
 

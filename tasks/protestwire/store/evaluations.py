@@ -5,7 +5,7 @@ from typing import Literal
 
 from psycopg2.extras import Json
 
-from protestwire.store.database import Cursor
+from protestwire.store.database import Cursor, Record, records
 
 Outcome = Literal["promoted", "better", "rejected", "waiting", "scored"]
 
@@ -53,6 +53,15 @@ def has_score(cursor: Cursor, version: str, test_fingerprint: str) -> bool:
         [version, test_fingerprint],
     )
     return bool(cursor.rowcount)
+
+
+def newest_first(cursor: Cursor, limit: int, offset: int = 0) -> list[Record]:
+    cursor.execute(
+        """SELECT *, count(*) OVER () AS total FROM model_evaluations
+           ORDER BY evaluation_id DESC LIMIT %s OFFSET %s""",
+        [limit, offset],
+    )
+    return records(cursor)
 
 
 def scores_of(cursor: Cursor, version: str) -> list[tuple[object, ...]]:

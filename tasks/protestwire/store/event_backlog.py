@@ -49,6 +49,16 @@ def add_all(cursor: Cursor) -> None:
     )
 
 
+def add_pinned(cursor: Cursor, article_ids: Sequence[str]) -> None:
+    """Those with corrections, which the triggers miss unless they are event articles."""
+    cursor.execute(
+        """INSERT INTO event_backlog (article_id, is_backfill)
+           SELECT DISTINCT article_id, backfill_model IS NOT NULL
+           FROM pinned_reports LEFT JOIN backlog USING (article_id) WHERE article_id = ANY(%s)""",
+        [list(article_ids)],
+    )
+
+
 def waiting(cursor: Cursor) -> int:
     cursor.execute("SELECT count(DISTINCT article_id) FROM event_backlog WHERE error IS NULL")
     return int(one_row(cursor)[0])

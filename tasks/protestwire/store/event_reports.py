@@ -38,12 +38,13 @@ def lock(cursor: Cursor) -> None:
     cursor.execute("SELECT pg_advisory_xact_lock(hashtext('protestwire events'))")
 
 
-def stories(cursor: Cursor, article_ids: Sequence[str]) -> list[Story]:
-    """The event articles among them."""
+def stories(cursor: Cursor, article_ids: Sequence[str], pinned: Sequence[str] = ()) -> list[Story]:
+    """The event articles among them, and the pinned ones in any case."""
     cursor.execute(
-        """SELECT article_id, position, kind, probability FROM all_event_sentences
-           WHERE article_id = ANY(%s) ORDER BY 1, 2""",
-        [list(article_ids)],
+        """SELECT article_id, position, kind,
+                  CASE WHEN checked_by IS NULL THEN probability ELSE 1 END
+           FROM event_sentences WHERE article_id = ANY(%s) ORDER BY 1, 2""",
+        [[*article_ids, *pinned]],
     )
     found = defaultdict(list)
     for article_id, *sentence in cursor:
@@ -52,13 +53,31 @@ def stories(cursor: Cursor, article_ids: Sequence[str]) -> list[Story]:
         """SELECT article_id, title, source, url, published_on, coalesce(event_score, 1),
                   ARRAY(SELECT text FROM sentences WHERE article_id = articles.article_id
                         ORDER BY position)
-           FROM articles WHERE article_id = ANY(%s) AND is_event_article ORDER BY 1""",
-        [list(found)],
+           FROM articles WHERE article_id = ANY(%s) ORDER BY 1""",
+        [[*found, *pinned]],
     )
     return [
         Story(key, title, source, url, day, score, texts, found[key])
         for key, title, source, url, day, score, texts in cursor
     ]
+
+
+def predicted(cursor: Cursor, article_id: str) -> dict[int, EventSentence]:
+    """The model's own event sentences, whatever their labels."""
+    cursor.execute(
+        """SELECT position, kind, probability FROM articles JOIN predictions USING (article_id)
+           WHERE article_id = %s AND model = classified_by AND is_event""",
+        [article_id],
+    )
+    return {row[0]: EventSentence(*row) for row in cursor}
+
+
+def in_events(cursor: Cursor, event_ids: Iterable[str]) -> Reports:
+    return _select(cursor, f"event_id = ANY(%s) AND {IS_LIVE}", [list(event_ids)])
+
+
+def pinned_to(cursor: Cursor, event_ids: Iterable[str]) -> Reports:
+    return _select(cursor, "pinned_to = ANY(%s) AND NOT is_withdrawn", [list(event_ids)])
 
 
 def of_articles(cursor: Cursor, article_ids: Iterable[str], where: str = "true") -> Reports:
@@ -67,7 +86,9 @@ def of_articles(cursor: Cursor, article_ids: Iterable[str], where: str = "true")
 
 def within(cursor: Cursor, stretch: Stretch) -> Reports:
     where = f"""coalesce(kind, '') = %s AND coalesce(country_code, '') = %s
-                AND event_date BETWEEN %s AND %s AND {IS_LIVE}"""
+                AND event_date BETWEEN %s AND %s AND {IS_LIVE}
+                AND NOT EXISTS (SELECT FROM event_checks WHERE event_id = pinned_to
+                                AND replaced_by IS NULL AND is_rejected)"""
     return _select(cursor, where, astuple(stretch))
 
 
@@ -81,18 +102,22 @@ def withdraw(cursor: Cursor, article_ids: Sequence[str]) -> None:
 
 def add(cursor: Cursor, reports: Sequence[Report]) -> Reports:
     rows = [
-        (r.article_id, list(r.positions), sorted(r.words), *fact_row(r.facts), r.article_id)
+        (
+            *(r.article_id, list(r.positions), sorted(r.words), r.pinned_to, *fact_row(r.facts)),
+            *(r.pinned_to is None, r.article_id),
+        )
         for r in reports
     ]
     if not rows:
         return {}
-    is_reprint = "(SELECT duplicate_of IS NOT NULL FROM articles WHERE article_id = %s)"
+    is_reprint = "(SELECT %s AND duplicate_of IS NOT NULL FROM articles WHERE article_id = %s)"
     numbers = execute_values(
         cursor,
-        f"""INSERT INTO event_reports (article_id, positions, words, {FACT_COLUMNS}, is_reprint)
+        f"""INSERT INTO event_reports
+                (article_id, positions, words, pinned_to, {FACT_COLUMNS}, is_reprint)
             VALUES %s RETURNING report_id""",
         rows,
-        template=f"({'%s, ' * (len(rows[0]) - 1)}{is_reprint})",
+        template=f"({'%s, ' * (len(rows[0]) - 2)}{is_reprint})",
         fetch=True,
     )
     return {number: report for (number,), report in zip(numbers, reports, strict=True)}
@@ -169,17 +194,17 @@ def fact_row(facts: Facts) -> tuple[object, ...]:
 
 def _select(cursor: Cursor, where: str, values: Sequence[object]) -> Reports:
     cursor.execute(
-        f"""SELECT report_id, article_id, positions, words, {FACT_COLUMNS} FROM event_reports
-            WHERE {where} ORDER BY 1""",
+        f"""SELECT report_id, article_id, positions, words, pinned_to, {FACT_COLUMNS}
+            FROM event_reports WHERE {where} ORDER BY 1""",
         values,
     )
     return {
-        number: Report(article_id, tuple(positions), frozenset(words), _facts(row))
-        for number, article_id, positions, words, *row in cursor
+        number: Report(article_id, tuple(positions), frozenset(words), facts_from(row), pinned)
+        for number, article_id, positions, words, pinned, *row in cursor
     }
 
 
-def _facts(row: list[Any]) -> Facts:
+def facts_from(row: Sequence[Any]) -> Facts:
     (kind, day, precision), place, size = row[:3], row[3:10], row[10:13]
     organisations, participants, confidence = row[13:]
     is_assumed = precision == "publication"

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from protestwire.store.database import Cursor, one_row
+from protestwire.store.database import Cursor, Record, one_row, records
 
 Rows = list[tuple[Any, ...]]
 
@@ -37,6 +37,39 @@ def sentences(cursor: Cursor, event_id: str) -> Rows:
     return cursor.fetchall()
 
 
+def articles(cursor: Cursor, event_id: str, limit: int, offset: int) -> list[Record]:
+    """Those that report it, reprints last, with the positions of their evidence."""
+    cursor.execute(
+        """SELECT article_id, title, source, url, published_on, bool_and(is_reprint) AS is_reprint,
+                  array_agg(DISTINCT position) AS positions, count(*) OVER () AS total
+           FROM event_reports JOIN articles USING (article_id), unnest(positions) AS position
+           WHERE (event_id = %(id)s OR pinned_to = %(id)s) AND NOT is_withdrawn
+           GROUP BY article_id, title, source, url, published_on
+           ORDER BY is_reprint, published_on, article_id LIMIT %(limit)s OFFSET %(offset)s""",
+        {"id": event_id, "limit": limit, "offset": offset},
+    )
+    return records(cursor)
+
+
+def neighbours(cursor: Cursor, event_id: str, limit: int) -> list[str]:
+    """Events that may be the same one: of its articles, or of its country within a week."""
+    cursor.execute(
+        """WITH sharing AS (SELECT event_id FROM event_reports WHERE article_id IN
+                                (SELECT article_id FROM event_reports WHERE event_id = %(id)s))
+           SELECT other.event_id FROM events AS one, LATERAL (
+               SELECT * FROM events WHERE event_id IN (TABLE sharing)
+               UNION SELECT * FROM events
+               WHERE event_date BETWEEN one.event_date - 7 AND one.event_date + 7
+                 AND coalesce(country_code = one.country_code, true)) AS other
+           WHERE one.event_id = %(id)s AND other.event_id <> one.event_id
+           ORDER BY other.country_code IS DISTINCT FROM one.country_code,
+                    other.kind IS DISTINCT FROM one.kind, abs(other.event_date - one.event_date), 1
+           LIMIT %(limit)s""",
+        {"id": event_id, "limit": limit},
+    )
+    return [other for (other,) in cursor]
+
+
 def by_line(cursor: Cursor) -> Rows:
     """The lines of the files whose articles mention each event, and its fields."""
     cursor.execute(
@@ -49,6 +82,5 @@ def by_line(cursor: Cursor) -> Rows:
 
 
 def _named(cursor: Cursor) -> dict[str, object]:
-    names = [column.name for column in cursor.description or ()]
-    values = ("; ".join(value) if isinstance(value, list) else value for value in one_row(cursor))
-    return dict(zip(names, values, strict=True))
+    (row,) = records(cursor)
+    return {name: "; ".join(cell) if isinstance(cell, list) else cell for name, cell in row.items()}

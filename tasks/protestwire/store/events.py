@@ -7,18 +7,55 @@ from psycopg2.extras import execute_values
 
 from protestwire.events.reports import Facts
 from protestwire.store.database import Cursor
-from protestwire.store.event_reports import FACT_COLUMNS, IS_LIVE, fact_row
+from protestwire.store.event_reports import FACT_COLUMNS, IS_LIVE, fact_row, facts_from
 
 
 def touched_days(cursor: Cursor, article_ids: Sequence[str]) -> list[tuple[str, str, date]]:
-    """Kind, country and day of the articles' reports, withdrawn ones too, in that order."""
+    """Kind, country and day of the articles' reports, withdrawn and corrected ones too, sorted."""
     cursor.execute(
         """SELECT DISTINCT coalesce(kind, ''), coalesce(country_code, ''), event_date
-           FROM event_reports WHERE article_id = ANY(%s) AND event_date IS NOT NULL
-           ORDER BY 1, 2, 3""",
-        [list(article_ids)],
+           FROM (SELECT kind, country_code, event_date FROM event_reports
+                 WHERE article_id = ANY(%(ids)s)
+                 UNION ALL
+                 SELECT kind, country_code, event_date FROM event_checks WHERE check_id IN
+                     (SELECT check_id FROM pinned_reports WHERE article_id = ANY(%(ids)s))) AS told
+           WHERE event_date IS NOT NULL ORDER BY 1, 2, 3""",
+        {"ids": list(article_ids)},
     )
     return list(cursor)
+
+
+def facts(cursor: Cursor, event_id: str) -> Facts | None:
+    cursor.execute(f"SELECT {FACT_COLUMNS} FROM events WHERE event_id = %s", [event_id])
+    return next(map(facts_from, cursor), None)
+
+
+def other_mentions(
+    cursor: Cursor, article_ids: Sequence[str], event_ids: Sequence[str]
+) -> set[tuple[str, int]]:
+    cursor.execute(
+        """SELECT article_id, position FROM event_mentions
+           WHERE article_id = ANY(%s) AND event_id <> ALL(%s)""",
+        [list(article_ids), list(event_ids)],
+    )
+    return set(cursor)
+
+
+def is_unsettled(cursor: Cursor, article_ids: Sequence[str]) -> bool:
+    """Whether their reports may be of a text that they no longer have."""
+    cursor.execute(
+        "SELECT FROM event_backlog WHERE article_id = ANY(%s) AND stage = 'extract' LIMIT 1",
+        [list(article_ids)],
+    )
+    return bool(cursor.rowcount)
+
+
+def oldest_first(cursor: Cursor, event_ids: Sequence[str]) -> list[str]:
+    cursor.execute(
+        "SELECT cited_id FROM issued_event_ids WHERE cited_id = ANY(%s) ORDER BY seniority",
+        [list(event_ids)],
+    )
+    return [event_id for (event_id,) in cursor]
 
 
 def hand_ids_to_survivors(cursor: Cursor, article_ids: Sequence[str]) -> None:
@@ -36,22 +73,25 @@ def hand_ids_to_survivors(cursor: Cursor, article_ids: Sequence[str]) -> None:
 
 
 def ids_held(cursor: Cursor, report_ids: Iterable[int]) -> dict[int, tuple[int, str]]:
-    """Each report's oldest id, after its seniority."""
+    """Each report's oldest id, after its seniority. A checked event's is not to be had."""
     cursor.execute(
         """SELECT DISTINCT ON (report_id) report_id, seniority, cited_id FROM issued_event_ids
-           WHERE report_id = ANY(%s::bigint[]) ORDER BY report_id, seniority""",
+           WHERE report_id = ANY(%s::bigint[]) AND NOT EXISTS
+               (SELECT FROM event_checks WHERE event_id = cited_id AND replaced_by IS NULL)
+           ORDER BY report_id, seniority""",
         [list(report_ids)],
     )
     return {report_id: (seniority, cited) for report_id, seniority, cited in cursor}
 
 
-def issue(cursor: Cursor, wanted: Mapping[int, str]) -> None:
-    """An id that has been issued before is not issued again."""
+def issue(cursor: Cursor, wanted: Mapping[int, str]) -> int:
+    """Returns how many were. An id that has been issued before is not issued again."""
     cursor.execute(
         """INSERT INTO issued_event_ids (report_id, cited_id)
            SELECT * FROM unnest(%s::bigint[], %s::text[]) ON CONFLICT DO NOTHING""",
         [list(wanted), list(wanted.values())],
     )
+    return cursor.rowcount
 
 
 def add_countries(cursor: Cursor, countries: Iterable[tuple[str, str, int | None]]) -> None:
@@ -87,11 +127,16 @@ def save(cursor: Cursor, events: Mapping[str, Facts], event_of: Mapping[int, str
     return {former for (former,) in cursor if former}
 
 
-def tidy(cursor: Cursor, article_ids: Sequence[str], weakened: Iterable[str]) -> None:
+def of_articles(cursor: Cursor, article_ids: Sequence[str]) -> set[str]:
+    """Those of their withdrawn reports too."""
+    cursor.execute(
+        "SELECT event_id FROM event_reports WHERE article_id = ANY(%s)", [list(article_ids)]
+    )
+    return {event_id for (event_id,) in cursor if event_id}
+
+
+def tidy(cursor: Cursor, article_ids: Sequence[str], event_ids: Iterable[str]) -> None:
     """After a merge: reprints follow their originals, and what nothing supports is removed."""
-    names = {"ids": list(article_ids)}
-    cursor.execute("SELECT event_id FROM event_reports WHERE article_id = ANY(%(ids)s)", names)
-    names["events"] = [*weakened, *(event_id for (event_id,) in cursor if event_id)]
     cursor.execute(
         f"""DELETE FROM event_reports WHERE article_id = ANY(%(ids)s) AND is_withdrawn
               AND NOT EXISTS (SELECT FROM issued_event_ids
@@ -102,5 +147,5 @@ def tidy(cursor: Cursor, article_ids: Sequence[str], weakened: Iterable[str]) ->
             WHERE article_id = ANY(%(ids)s) AND (is_withdrawn OR is_reprint);
             DELETE FROM events WHERE event_id = ANY(%(events)s::text[]) AND NOT EXISTS
                 (SELECT FROM event_reports WHERE event_id = events.event_id AND {IS_LIVE})""",
-        names,
+        {"ids": list(article_ids), "events": list(event_ids)},
     )

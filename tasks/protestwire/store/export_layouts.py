@@ -49,7 +49,8 @@ RELEASE = (
         _BY_DAY,
         """event_id kind event_date date_precision country_code country region place geoname_id
            latitude longitude place_precision size_low size_high organisations participants
-           confidence article_count reprint_count source_count first_published_on sources""",
+           confidence article_count reprint_count source_count first_published_on sources
+           is_checked""",
     ),
     Layout(
         "crosswalk",

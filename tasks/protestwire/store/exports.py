@@ -10,6 +10,7 @@ from protestwire.store.export_layouts import Layout
 
 ROWS_PER_FETCH = 5_000
 BACKLOGS = ("backlog", "reprint_backlog", "event_backlog")
+IS_OF_SOURCE = "lower(source) = lower(%(source)s)"
 
 _CONDITIONS = {
     "first": "event_date >= %(first)s",
@@ -17,6 +18,14 @@ _CONDITIONS = {
     "countries": "country_code IN %(countries)s",
     "kinds": "kind IN %(kinds)s",
     "min_confidence": "confidence >= %(min_confidence)s",
+    "source": f"""event_id IN (SELECT event_id FROM event_reports JOIN articles USING (article_id)
+                               WHERE {IS_OF_SOURCE} AND NOT is_withdrawn)""",
+    "text": """event_id IN (
+        SELECT event_id FROM event_reports JOIN sentences USING (article_id)
+        WHERE to_tsvector('english', text) @@ websearch_to_tsquery('english', %(text)s)
+          AND position = ANY(positions) AND NOT is_withdrawn)""",
+    "is_checked": """(event_id IN (SELECT event_id FROM event_checks WHERE replaced_by IS NULL))
+                     = %(is_checked)s""",
 }
 _TYPES: dict[str, ColumnType] = {
     "text": "text",
@@ -65,9 +74,14 @@ def unsettled(cursor: Cursor) -> dict[str, int]:
     return dict(zip(BACKLOGS, one_row(cursor), strict=True))
 
 
-def _source(layout: Layout, filters: Filters) -> str:
+def chosen(filters: Filters) -> str:
+    """A condition on `events`, whose parameters are the filters' fields."""
     given = [name for name, value in asdict(filters).items() if value not in (None, ())]
-    return layout.source.format(chosen=" AND ".join(_CONDITIONS[name] for name in given) or "true")
+    return " AND ".join(_CONDITIONS[name] for name in given) or "true"
+
+
+def _source(layout: Layout, filters: Filters) -> str:
+    return layout.source.format(chosen=chosen(filters))
 
 
 def _columns(cursor: Cursor, relation: str, names: str | None) -> tuple[Column, ...]:

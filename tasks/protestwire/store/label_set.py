@@ -73,9 +73,13 @@ _TABLES = (
 )
 
 
-def lock_and_load(cursor: Cursor) -> LabelSet:
+def lock(cursor: Cursor) -> None:
     """Other writers wait until the transaction ends. Readers do not."""
     cursor.execute("LOCK TABLE labels IN EXCLUSIVE MODE")
+
+
+def lock_and_load(cursor: Cursor) -> LabelSet:
+    lock(cursor)
     loaded: dict[str, Any] = {}
     for part, table, key, row_type in _TABLES:
         columns = ", ".join(field.name for field in fields(row_type))

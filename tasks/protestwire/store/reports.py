@@ -132,7 +132,7 @@ def warnings(cursor: Cursor, limit: int, run: Run | None = None) -> Rows:
     return cursor.fetchall()
 
 
-def recent_runs(cursor: Cursor, limit: int) -> Rows:
+def recent_runs(cursor: Cursor, limit: int, offset: int = 0) -> Rows:
     cursor.execute(
         """SELECT started_at, name,
                   CASE WHEN state = 'running' AND name = %s AND NOT EXISTS (
@@ -142,10 +142,10 @@ def recent_runs(cursor: Cursor, limit: int) -> Rows:
                   count(position) FILTER (WHERE outcome <> 'unpacked'),
                   coalesce(sum(records), 0), coalesce(sum(added), 0),
                   coalesce(sum(rejected), 0), runs.error
-           FROM (SELECT * FROM runs ORDER BY run_id DESC LIMIT %s) AS runs
+           FROM (SELECT * FROM runs ORDER BY run_id DESC LIMIT %s OFFSET %s) AS runs
            LEFT JOIN run_files USING (run_id)
            GROUP BY run_id, started_at, name, state, runs.error ORDER BY run_id DESC""",
-        [COMMAND_LINE, limit],
+        [COMMAND_LINE, limit, offset],
     )
     return [
         (

@@ -1,15 +1,17 @@
 """A path with new content: was the file mended or appended to, or was its name used again?
 
-The first two compare the ledger with the `incoming` table, before it is merged.
+`follow_corrections` and `drop_outgrown` compare the ledger with `incoming`, before it is merged.
 """
+
+from collections.abc import Mapping
 
 from protestwire.store.database import Cursor
 
 
-def follow_corrections(cursor: Cursor, file: str) -> list[str]:
+def follow_corrections(cursor: Cursor, file: str) -> dict[str, str]:
     """An article known only by its content gets a new id when it is corrected or completed.
 
-    Points its old records at the new id, and returns the ids that are given up.
+    Points its old records at the new id, and returns the new id for each that is given up.
     """
     cursor.execute(
         """UPDATE records
@@ -22,10 +24,21 @@ def follow_corrections(cursor: Cursor, file: str) -> list[str]:
              AND (starts_with(new.text, old.text)
                   OR old.title = new.title AND old.published_on = new.published_on)
              AND NOT EXISTS (SELECT FROM incoming WHERE article_id = old.article_id)
-           RETURNING old.article_id""",
+           RETURNING old.article_id, new.article_id""",
         [file],
     )
-    return [article_id for (article_id,) in cursor]
+    return dict(cursor.fetchall())
+
+
+def follow_articles(cursor: Cursor, new_ids: Mapping[str, str]) -> None:
+    """An article that has got a new id keeps its corrections and its labels."""
+    for table in ("pinned_reports", "labelled_articles", "sampled_sentences"):
+        cursor.execute(
+            f"""UPDATE {table} SET article_id = later
+                FROM unnest(%s::text[], %s::text[]) AS _ (former, later)
+                WHERE article_id = former""",
+            [list(new_ids), list(new_ids.values())],
+        )
 
 
 def drop_outgrown(cursor: Cursor, file: str) -> None:

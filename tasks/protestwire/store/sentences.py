@@ -4,6 +4,7 @@ from collections.abc import Iterable, Mapping, Sequence
 
 from protestwire.models.labels import Prediction
 from protestwire.store.database import Cursor, copy_rows
+from protestwire.store.review_labels import Answer
 from protestwire.store.threshold import IS_EVENT_ARTICLE
 
 SentenceKey = tuple[str, int]
@@ -28,6 +29,27 @@ def sentence_texts(cursor: Cursor, article_ids: Sequence[str]) -> dict[SentenceK
         [list(article_ids)],
     )
     return {(article_id, position): text for article_id, position, text in cursor}
+
+
+def by_article(cursor: Cursor, article_ids: Sequence[str]) -> dict[str, list[str]]:
+    cursor.execute(
+        """SELECT article_id, array_agg(text ORDER BY position) FROM sentences
+           WHERE article_id = ANY(%s) GROUP BY 1""",
+        [list(article_ids)],
+    )
+    return dict(cursor.fetchall())
+
+
+def with_printings(cursor: Cursor, article_ids: Sequence[str]) -> list[str]:
+    """The stored ones, with their originals and all reprints of those."""
+    cursor.execute(
+        """WITH stories AS (SELECT ARRAY(SELECT coalesce(duplicate_of, article_id) FROM articles
+                                         WHERE article_id = ANY(%s)) AS ids)
+           SELECT unnest(ids) FROM stories
+           UNION SELECT article_id FROM stories JOIN articles ON duplicate_of = ANY(ids)""",
+        [list(article_ids)],
+    )
+    return [article_id for (article_id,) in cursor]
 
 
 def in_languages(
@@ -80,23 +102,44 @@ def add_predictions(
     copy_rows(cursor, "predictions", (*columns, "is_screened_out"), rows)
 
 
-def event_predictions(cursor: Cursor, article_ids: Sequence[str]) -> list[tuple[str, int, str]]:
+def models_to_load(cursor: Cursor, article_ids: Sequence[str]) -> dict[str, str | None]:
+    return _models(cursor, "backlog", article_ids)
+
+
+def models_that_count(cursor: Cursor, article_ids: Sequence[str]) -> dict[str, str | None]:
+    return _models(cursor, "articles", article_ids)
+
+
+def _models(cursor: Cursor, table: str, article_ids: Sequence[str]) -> dict[str, str | None]:
     cursor.execute(
-        """SELECT article_id, position, model FROM predictions
-           JOIN backlog USING (article_id)
-           WHERE predictions.article_id = ANY(%(ids)s) AND backlog.article_id = ANY(%(ids)s)
-             AND model = classified_by AND is_event""",
-        {"ids": list(article_ids)},
+        f"SELECT article_id, classified_by FROM {table} WHERE article_id = ANY(%s)",
+        [list(article_ids)],
     )
-    return [(article_id, position, model) for article_id, position, model in cursor]
+    return dict(cursor.fetchall())
 
 
 def publish(
-    cursor: Cursor, article_ids: Sequence[str], events: Sequence[tuple[str, int, str]]
+    cursor: Cursor, models: Mapping[str, str | None], verdicts: Mapping[SentenceKey, Answer]
 ) -> None:
-    """Replaces what an earlier model found."""
-    cursor.execute("DELETE FROM loaded_predictions WHERE article_id = ANY(%s)", [list(article_ids)])
-    copy_rows(cursor, "loaded_predictions", ("article_id", "position", "model"), events)
+    """Each article's event sentences by its model, as people amend them. Replaces earlier ones."""
+    cursor.execute(
+        """SELECT article_id, position, model FROM predictions
+           WHERE article_id = ANY(%s) AND is_event""",
+        [list(models)],
+    )
+    rows: list[tuple[object, ...]] = [
+        (key, position, model, None, None)
+        for key, position, model in cursor
+        if model == models[key] and (key, position) not in verdicts
+    ]
+    rows += [
+        (key, position, models[key], answer.kind, answer.labeller)
+        for (key, position), answer in verdicts.items()
+        if answer.is_event and models[key]
+    ]
+    cursor.execute("DELETE FROM loaded_predictions WHERE article_id = ANY(%s)", [list(models)])
+    columns = ("article_id", "position", "model", "checked_kind", "checked_by")
+    copy_rows(cursor, "loaded_predictions", columns, rows)
 
 
 def probabilities(cursor: Cursor, article_ids: Sequence[str]) -> dict[str, list[float]]:

@@ -2,8 +2,10 @@
 
 from protestwire.store.database import Cursor, one_row
 
-IS_EVENT_ARTICLE = """event_score >= (SELECT threshold FROM article_threshold)
-    AND EXISTS (SELECT FROM loaded_predictions WHERE article_id = articles.article_id)"""
+IS_EVENT_ARTICLE = """EXISTS (
+    SELECT FROM loaded_predictions WHERE article_id = articles.article_id
+    AND (checked_by IS NOT NULL
+         OR coalesce(event_score >= (SELECT threshold FROM article_threshold), true)))"""
 
 
 def current(cursor: Cursor) -> float:
@@ -23,10 +25,20 @@ def change(cursor: Cursor, threshold: float) -> int:
     return cursor.rowcount
 
 
+def judge_again(cursor: Cursor, article_ids: list[str]) -> None:
+    """Those that stay event articles are written too, which queues them for their events."""
+    cursor.execute(
+        f"""UPDATE articles SET is_event_article = {IS_EVENT_ARTICLE}
+            WHERE article_id = ANY(%s) AND classified_by IS NOT NULL""",
+        [article_ids],
+    )
+
+
 def counts_at(cursor: Cursor, thresholds: list[float]) -> list[tuple[float, int, int]]:
     """The event articles and their event sentences that each threshold would give."""
     cursor.execute(
-        """WITH scored AS (SELECT event_score, count(*) AS sentences
+        """WITH scored AS (SELECT CASE WHEN count(checked_by) = 0 THEN event_score END
+                                      AS event_score, count(*) AS sentences
                            FROM articles JOIN loaded_predictions USING (article_id)
                            GROUP BY article_id)
            SELECT threshold, count(sentences), coalesce(sum(sentences), 0)::bigint

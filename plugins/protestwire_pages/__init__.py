@@ -1,0 +1,1 @@
+"""The pages: routes and templates. Their SQL and their rules are in the package."""

@@ -1,0 +1,27 @@
+"""Every write finds events again, which needs spaCy. It is loaded while the person reads."""
+
+import logging
+from functools import cache
+from threading import Timer
+
+from protestwire.errors import ProtestwireError
+from protestwire.events import places
+from protestwire.events.entities import find_entities
+
+log = logging.getLogger(__name__)
+
+# After the page and its assets have been sent.
+SECONDS_LATER = 0.5
+
+
+@cache
+def prepare_for_writes() -> None:
+    Timer(SECONDS_LATER, _load).start()
+
+
+def _load() -> None:
+    try:
+        places.prepare()
+        find_entities(["Lyon"])
+    except ProtestwireError as error:
+        log.warning("Corrections will fail. %s", error)

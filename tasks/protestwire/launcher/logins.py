@@ -1,0 +1,56 @@
+"""Who may log in to Airflow, and the secrets that let them."""
+
+import json
+import os
+import re
+import secrets
+from pathlib import Path
+
+from protestwire import locks
+from protestwire.errors import ProtestwireError
+from protestwire.settings import airflow_home
+
+ADMIN = "admin"
+ROLES = ("viewer", "user", "op", "admin")
+
+_NAME = re.compile(r"[\w.@-]{1,64}")
+
+
+def roles() -> dict[str, str]:
+    """`admin`, and those of PROTESTWIRE_USERS."""
+    found = {ADMIN: "admin"}
+    for entry in filter(str.strip, os.environ.get("PROTESTWIRE_USERS", "").split(",")):
+        name, _, role = (part.strip() for part in entry.partition(":"))
+        if not _NAME.fullmatch(name) or role.lower() not in ROLES or name in found:
+            raise ProtestwireError(
+                f"PROTESTWIRE_USERS cannot have {entry.strip()!r}. List each new name once, with "
+                f"one of the roles {', '.join(ROLES)}: coder1:user,guest:viewer."
+            )
+        found[name] = role.lower()
+    return found
+
+
+def password_file() -> Path:
+    return airflow_home() / "passwords.json"
+
+
+def passwords(admins: str | None = None) -> dict[str, str]:
+    """A login gets its password on first use, and keeps it."""
+    file = password_file()
+    file.touch(mode=0o600)
+    with locks.exclusive(file):
+        kept = json.loads(file.read_text() or "{}")
+        wanted = {name: secrets.token_urlsafe(18) for name in roles()} | kept
+        wanted[ADMIN] = admins or wanted[ADMIN]
+        if wanted != kept:
+            file.write_text(json.dumps(wanted))
+    return dict(wanted)
+
+
+def signing_key() -> str:
+    file = airflow_home() / "jwt.key"
+    file.touch(mode=0o600)
+    with locks.exclusive(file):
+        if not file.read_text():
+            file.write_text(secrets.token_hex(64))
+        return file.read_text()

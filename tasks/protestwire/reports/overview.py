@@ -1,0 +1,64 @@
+"""The overview: what its templates show, and the one file that holds it all."""
+
+import base64
+import hashlib
+from dataclasses import asdict
+from datetime import UTC, datetime
+from importlib.metadata import version
+from typing import Any
+
+from protestwire.exports.table import Filters
+from protestwire.models.labels import KINDS
+from protestwire.reports import templating
+from protestwire.reports.assets import ASSETS
+from protestwire.reports.timeline import timeline
+from protestwire.store import exports, overview, reports
+from protestwire.store.database import Cursor
+
+NEWEST = 5
+EVENTS_IN_A_FILE = 200
+
+
+def contents(cursor: Cursor, filters: Filters, limit: int, offset: int = 0) -> dict[str, Any]:
+    articles = overview.articles_by_day(cursor, filters)
+    bars = timeline(overview.events_by_day(cursor, filters), articles, filters.first, filters.last)
+    is_dated = filters.first or filters.last
+    return {
+        "has_articles": overview.has_articles(cursor),
+        "is_filtered": filters != Filters(),
+        "counts": overview.counts(cursor, filters),
+        "articles": sum(bars.articles) + (0 if is_dated else articles.get(None, 0)),
+        "waiting": max(exports.unsettled(cursor).values()),
+        "timeline": bars,
+        "timeline_chart": {
+            "unit": bars.unit,
+            "periods": [day.isoformat() for day in bars.periods],
+            "events": [(kind, bars.events[kind]) for kind in (*KINDS, None) if kind in bars.events],
+            "articles": bars.articles,
+        },
+        "map_chart": overview.places(cursor, filters),
+        "events": overview.latest(cursor, filters, limit, offset),
+        "runs": reports.recent_runs(cursor, NEWEST),
+        "rejects": overview.rejects(cursor, NEWEST),
+        "gaps": overview.gaps(cursor, filters, NEWEST),
+    }
+
+
+def self_contained(cursor: Cursor, filters: Filters) -> str:
+    # Its own scripts are named by their hashes, so nothing else can run.
+    scripts = [ASSETS[name]() for name in ("plotly.js", "outlines.js", "charts.js")]
+    hashes = (base64.b64encode(hashlib.sha256(text.encode()).digest()).decode() for text in scripts)
+    page = templating.render(
+        templating.environment(),
+        "report.html",
+        **contents(cursor, filters, EVENTS_IN_A_FILE),
+        filters={name: value for name, value in asdict(filters).items() if value not in (None, ())},
+        models=reports.models(cursor),
+        made_at=datetime.now(UTC),
+        version=version("protestwire"),
+        style=ASSETS["style.css"](),
+        allowed_scripts=" ".join(f"'sha256-{digest}'" for digest in hashes),
+    )
+    # Added last: they hold characters that `render` would replace.
+    head, end, tail = page.rpartition("</body>")
+    return "".join([head, *(f"<script>{text}</script>\n" for text in scripts), end, tail])

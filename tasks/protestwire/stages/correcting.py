@@ -1,0 +1,241 @@
+"""A person's corrections of events.
+
+Each pins the reports that the person saw, labels their sentences, and finds the events of those
+articles again, all in the caller's transaction. `seen` is the `Event.version` that was on screen.
+"""
+
+import hashlib
+from collections.abc import Iterable, Mapping, Sequence, Set
+from dataclasses import dataclass, replace
+from itertools import count
+
+from protestwire.errors import ProtestwireError
+from protestwire.events import extraction
+from protestwire.events.lineage import new_event_id
+from protestwire.events.merging import facts_of, vagueness
+from protestwire.events.pins import Pin
+from protestwire.events.places import are_apart
+from protestwire.events.places.typed import written
+from protestwire.events.reports import Facts, Report
+from protestwire.stages import reviewing
+from protestwire.stages.verdicts import lock_printings
+from protestwire.store import (
+    event_checks,
+    event_reports,
+    events,
+    label_set,
+    review_labels,
+    sentences,
+)
+from protestwire.store.database import Cursor
+from protestwire.store.event_checks import Check
+from protestwire.store.event_reports import Reports
+from protestwire.store.review_labels import Answer
+from protestwire.store.sentences import SentenceKey
+
+CHANGED = "This event has changed since you opened it. Look at it again, then repeat your change."
+
+
+@dataclass(frozen=True)
+class Event:
+    """`reports` leaves out reprints, which follow their originals."""
+
+    check: Check
+    reports: Reports
+
+    @property
+    def version(self) -> str:
+        told = sorted((report.key, report.pinned_to or "") for report in self.reports.values())
+        return hashlib.sha256(repr((self.check, told)).encode()).hexdigest()[:16]
+
+
+def current(cursor: Cursor, event_id: str) -> Event | None:
+    if not (facts := events.facts(cursor, event_id)):
+        return None
+    earlier = event_checks.standing(cursor, [event_id]).get(event_id)
+    check = Check(event_id, facts, has_new_facts=bool(earlier and earlier.has_new_facts))
+    return Event(check, event_reports.in_events(cursor, [event_id]))
+
+
+def confirm(cursor: Cursor, event_id: str, seen: str, by: str) -> None:
+    (event,) = _take(cursor, [event_id], seen)
+    _record(cursor, "confirm", "Confirmed", by, [event], {event.check: event.reports.values()})
+
+
+def reject(cursor: Cursor, event_id: str, seen: str, by: str) -> None:
+    (event,) = _take(cursor, [event_id], seen)
+    check = replace(event.check, is_rejected=True)
+    _record(cursor, "reject", "Rejected", by, [event], {check: event.reports.values()})
+
+
+def correct(cursor: Cursor, event_id: str, seen: str, by: str, facts: Facts) -> None:
+    """Takes the kind, date and place of `facts`."""
+    (event,) = _take(cursor, [event_id], seen)
+    old, new = _described(event.check.facts), _described(facts)
+    changes = [f"{name} from {old[name]} to {new[name]}" for name in old if old[name] != new[name]]
+    if not changes and facts.place == event.check.facts.place:
+        raise ProtestwireError("Nothing is changed. If the event is right as it is, confirm it.")
+    check = replace(event.check, facts=facts, has_new_facts=True)
+    description = f"Changed {'; '.join(changes) or 'the coordinates'}"
+    _record(cursor, "correct", description, by, [event], {check: event.reports.values()})
+
+
+def merge(cursor: Cursor, event_id: str, seen: str, by: str, other_id: str) -> str:
+    """The first event's facts win, and the older id, which is returned."""
+    if other_id == event_id:
+        raise ProtestwireError("That is this event. Give the id of another.")
+    event, other = _take(cursor, [event_id, other_id], seen)
+    older, newer = events.oldest_first(cursor, [event_id, other_id])
+    has_new_facts = event.check.has_new_facts or other.check.has_new_facts
+    check = Check(older, _filled(event.check.facts, other.check.facts), False, has_new_facts)
+    reports = (event.reports | other.reports).values()
+    _record(cursor, "merge", f"Merged {newer} into {older}", by, [event, other], {check: reports})
+    return older
+
+
+def split(cursor: Cursor, event_id: str, seen: str, by: str, leaving: Set[SentenceKey]) -> str:
+    """Those sentences become an event of their own, whose id is returned."""
+    (event,) = _take(cursor, [event_id], seen)
+    staying: Reports = {}
+    moved: Reports = {}
+    for number, report in event.reports.items():
+        gone = {at for at in report.positions if (report.article_id, at) in leaving}
+        for part, positions in ((staying, set(report.positions) - gone), (moved, gone)):
+            if positions:
+                part[number] = _part(cursor, report, positions)
+    if not staying or not moved:
+        raise ProtestwireError("Tick the sentences of the other event, and leave some unticked.")
+    kept = event.check
+    if not kept.has_new_facts:
+        kept = replace(kept, facts=_facts(staying.values()))
+    whole = moved.keys() - staying.keys()
+    new = Check(_id_for(cursor, moved, whole, event_id), _facts(moved.values()))
+    parts = {kept: staying.values(), new: moved.values()}
+    _record(cursor, "split", f"Split {new.event_id} off {event_id}", by, [event], parts)
+    return new.event_id
+
+
+def undo(cursor: Cursor, correction_id: int, by: str) -> str:
+    """Returns its event."""
+    label_set.lock(cursor)
+    article_ids = event_checks.articles_of(cursor, correction_id)
+    printings = lock_printings(cursor, article_ids)
+    event_reports.lock(cursor)
+    if not (event_id := event_checks.undo(cursor, correction_id, by)):
+        raise ProtestwireError(
+            "That correction is undone already, or a later one builds on it. Undo the later first."
+        )
+    _apply(cursor, printings)
+    return event_id
+
+
+def _take(cursor: Cursor, event_ids: Sequence[str], seen: str) -> list[Event]:
+    """Locked in everybody's order: labels, articles, events."""
+    label_set.lock(cursor)
+    before = [current(cursor, event_id) for event_id in event_ids]
+    found = [event for event in before if event]
+    pinned = (pin.report for pin in event_checks.pins_of(cursor, event_ids))
+    reports = [*pinned, *(report for event in found for report in event.reports.values())]
+    lock_printings(cursor, (report.article_id for report in reports))
+    event_reports.lock(cursor)
+    after = [current(cursor, event_id) for event_id in event_ids]
+    if found != after or found[0].version != seen:
+        raise ProtestwireError(CHANGED)
+    if events.is_unsettled(cursor, [report.article_id for report in reports]):
+        raise ProtestwireError(
+            "This event's articles wait for a run to finish with them. Try again after it, or "
+            "start one with `protestwire events rebuild`."
+        )
+    return found
+
+
+def _record(
+    cursor: Cursor,
+    action: str,
+    description: str,
+    by: str,
+    former: Sequence[Event],
+    parts: Mapping[Check, Iterable[Report]],
+) -> None:
+    event_ids = [event.check.event_id for event in former]
+    article_ids = {report.article_id for event in former for report in event.reports.values()}
+    texts = sentences.by_article(cursor, list(article_ids))
+    elsewhere = events.other_mentions(cursor, list(article_ids), event_ids)
+    pins = {
+        check: [
+            Pin(
+                report,
+                tuple(texts[report.article_id][at] for at in report.positions),
+                tuple(at for at in report.positions if (report.article_id, at) in elsewhere),
+            )
+            for report in reports
+        ]
+        for check, reports in parts.items()
+    }
+    # An article that tells nothing just now, as when it is being read again, keeps its pin.
+    earlier = event_checks.pins_of(cursor, event_ids)
+    dormant = [pin for pin in earlier if pin.report.article_id not in article_ids]
+    pins[next(iter(pins))] += dormant
+    event_checks.record(cursor, action, description, by, event_ids, pins)
+    _apply(cursor, [*article_ids, *(pin.report.article_id for pin in dormant)])
+
+
+def _apply(cursor: Cursor, article_ids: list[str]) -> None:
+    former = review_labels.take_back_events(cursor, article_ids)
+    for article_id, signed_pins in event_checks.pins_in(cursor, article_ids).items():
+        for signed in signed_pins:
+            pin = signed.pin
+            for at, text in zip(pin.report.positions, pin.sentences, strict=True):
+                # A sentence of two events stays an event sentence, of its own kind.
+                is_shared = at in pin.shared
+                if not (pin.is_rejected and is_shared):
+                    kind = None if pin.is_rejected or is_shared else signed.kind
+                    number = reviewing.sentence_number(cursor, article_id, text, "events")
+                    answer = Answer(not pin.is_rejected, kind, signed.by)
+                    review_labels.put(cursor, number, "events", answer, signed.at)
+    review_labels.drop_unlabelled(cursor, former)
+    reviewing.show(cursor, article_ids)
+
+
+def _part(cursor: Cursor, report: Report, positions: Set[int]) -> Report:
+    if len(positions) == len(report.positions):
+        return report
+    (story,) = event_reports.stories(cursor, [], [report.article_id])
+    return extraction.part_of(report, story, sorted(positions))
+
+
+def _facts(reports: Iterable[Report]) -> Facts:
+    return facts_of(sorted(reports, key=lambda report: (_is_undated(report.facts), report.key)))
+
+
+def _filled(facts: Facts, other: Facts) -> Facts:
+    """With what only the other knows."""
+    if _is_undated(facts) and other.when and not (facts.when and other.is_date_assumed):
+        facts = replace(facts, when=other.when, is_date_assumed=other.is_date_assumed)
+    if not are_apart(facts.place, other.place):
+        facts = replace(facts, place=min(facts.place, other.place, key=vagueness))
+    return replace(facts, kind=facts.kind or other.kind)
+
+
+def _is_undated(facts: Facts) -> bool:
+    return not facts.when or facts.is_date_assumed
+
+
+def _id_for(cursor: Cursor, moved: Reports, whole: Set[int], event_id: str) -> str:
+    """An id that the reports had before they were merged, or else a new one."""
+    for _, held in sorted(events.ids_held(cursor, whole).values()):
+        if held != event_id:
+            return held
+    number, report = next(iter(moved.items()))
+    wanted = (new_event_id(report, attempt) for attempt in count())
+    return next(new_id for new_id in wanted if events.issue(cursor, {number: new_id}))
+
+
+def _described(facts: Facts) -> dict[str, str]:
+    when = facts.when
+    precision = when and ("publication" if facts.is_date_assumed else when.precision)
+    return {
+        "the kind": facts.kind or "none",
+        "the date": f"{when.day} ({precision})" if when else "unknown",
+        "the place": written(facts.place) or "unknown",
+    }

@@ -1,0 +1,40 @@
+"""What labels from the browser say of stored sentences, and publishing with them."""
+
+from collections.abc import Iterable, Mapping
+
+from protestwire.models.copies import positions_of
+from protestwire.store import backlog, event_backlog, review_labels, sentences, threshold
+from protestwire.store.database import Cursor
+from protestwire.store.review_labels import Answer
+from protestwire.store.sentences import SentenceKey
+
+
+def verdicts(cursor: Cursor, article_ids: Iterable[str]) -> dict[SentenceKey, Answer]:
+    """Found by their words, so that they hold in a reprint and in an edited text."""
+    outcomes = review_labels.outcomes(cursor, article_ids)
+    if not outcomes:
+        return {}
+    return {
+        (article_id, position): outcome.answer
+        for article_id, texts in sentences.by_article(cursor, list(outcomes)).items()
+        for outcome in outcomes[article_id]
+        for position in positions_of(outcome.text, texts)
+    }
+
+
+def publish(cursor: Cursor, models: Mapping[str, str | None]) -> None:
+    """`models` has the version that counts for each article. The articles must be locked."""
+    sentences.publish(cursor, models, verdicts(cursor, models))
+    event_backlog.add_pinned(cursor, list(models))
+
+
+def republish(cursor: Cursor, article_ids: Iterable[str]) -> list[str]:
+    """After their labels have changed. Returns them with their reprints, locked."""
+    printings = lock_printings(cursor, article_ids)
+    publish(cursor, sentences.models_that_count(cursor, printings))
+    threshold.judge_again(cursor, printings)
+    return printings
+
+
+def lock_printings(cursor: Cursor, article_ids: Iterable[str]) -> list[str]:
+    return backlog.lock(cursor, sentences.with_printings(cursor, list(article_ids)))

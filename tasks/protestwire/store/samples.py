@@ -1,0 +1,79 @@
+"""Stratified random samples of sentences, and how far each is labelled."""
+
+from collections.abc import Mapping
+
+from protestwire.store.database import Cursor, Record, one_row, records
+from protestwire.store.review_labels import ORIGINS
+
+
+def draw(cursor: Cursor, wanted: Mapping[str, int], by: str) -> int:
+    """Up to so many of each stratum, mixed evenly through the queue. Returns how many in all."""
+    cursor.execute(
+        """WITH population AS MATERIALIZED (
+               SELECT article_id, position, model,
+                      CASE WHEN is_screened_out THEN 'screened' WHEN NOT is_event THEN 'negative'
+                           WHEN event_score < threshold THEN 'passing' ELSE 'found' END AS stratum
+               FROM articles JOIN predictions USING (article_id), article_threshold
+               WHERE model = classified_by AND duplicate_of IS NULL
+           ), drawn AS (
+               SELECT some_of_it.*,
+                      (row_number() OVER (PARTITION BY stratum ORDER BY lot) - random()) / share
+                          AS moment
+               FROM unnest(%(strata)s::text[], %(shares)s::int[]) AS wanted (name, share),
+                    LATERAL (SELECT *, random() AS lot FROM population WHERE stratum = name
+                             ORDER BY lot LIMIT share) AS some_of_it
+           ), sample AS (
+               INSERT INTO samples (stratum_sizes, models, drawn_by)
+               SELECT jsonb_object_agg(stratum, size),
+                      ARRAY(SELECT DISTINCT model FROM drawn ORDER BY 1), %(by)s
+               FROM (SELECT stratum, count(*) AS size FROM population GROUP BY 1) AS sizes
+               HAVING count(*) > 0 RETURNING sample_id)
+           INSERT INTO sampled_sentences
+           SELECT sample_id, row_number() OVER (ORDER BY moment) - 1, article_id, position, text,
+                  stratum
+           FROM sample, drawn JOIN sentences USING (article_id, position)""",
+        {"strata": list(wanted), "shares": list(wanted.values()), "by": by},
+    )
+    return cursor.rowcount
+
+
+def newest_first(cursor: Cursor, limit: int, offset: int = 0) -> list[Record]:
+    cursor.execute(
+        """SELECT *, count(*) OVER () AS total,
+                  (SELECT count(*) FROM sampled_sentences WHERE sample_id = samples.sample_id)
+                      AS size
+           FROM samples ORDER BY sample_id DESC LIMIT %s OFFSET %s""",
+        [limit, offset],
+    )
+    return records(cursor)
+
+
+def exists(cursor: Cursor) -> bool:
+    cursor.execute("SELECT EXISTS (SELECT FROM samples)")
+    return bool(one_row(cursor)[0])
+
+
+def tally(cursor: Cursor, sample_id: int) -> dict[str, tuple[int, int]]:
+    """Each stratum's labelled sentences, and the events among them.
+
+    A sentence that was labelled only in another queue was chosen, so it does not count.
+    """
+    cursor.execute(
+        """SELECT DISTINCT ON (turn) labelled_sentence_id, stratum
+           FROM sampled_sentences JOIN labelled_articles USING (article_id)
+           JOIN labelled_sentences USING (labelled_article_id, text)
+           JOIN labels USING (labelled_sentence_id) WHERE sample_id = %s AND origin = %s""",
+        [sample_id, ORIGINS["random"]],
+    )
+    labelled = cursor.fetchall()
+    cursor.execute(
+        """SELECT labelled_sentence_id, is_event FROM sentence_labels
+           WHERE labelled_sentence_id = ANY(%s::bigint[])""",
+        [[number for number, _ in labelled]],
+    )
+    is_event = dict(cursor.fetchall())
+    found: dict[str, tuple[int, int]] = {}
+    for number, stratum in labelled:
+        sentences, events = found.get(stratum, (0, 0))
+        found[stratum] = sentences + 1, events + is_event[number]
+    return found
