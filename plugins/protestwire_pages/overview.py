@@ -22,7 +22,7 @@ router = APIRouter()
 
 EVENTS_PER_PAGE = 25
 ROWS_PER_PAGE = 50
-SOURCES_SUGGESTED = 200
+SOURCES_SUGGESTED = 1_000
 _PROTEST = ",".join(sorted(set(KINDS) - {"armed_militancy"}))
 KIND_CHOICES = {"": "any", **{kind: kind for kind in KINDS}, _PROTEST: "all but militancy"}
 

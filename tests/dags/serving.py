@@ -11,7 +11,11 @@ def up(*options):
     command = [*PROTESTWIRE, "up", "--port", "0", *options]
     with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as process:
         try:
-            banner = "".join(process.stdout.readline() for _ in range(5))
+            banner = ""
+            while "Ctrl-C" not in banner:
+                line = process.stdout.readline()
+                assert line, banner
+                banner += line
             yield process, Api(re.search(r"http://\S+", banner)[0]), banner
         finally:
             process.terminate()

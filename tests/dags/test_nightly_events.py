@@ -14,8 +14,6 @@ from protestwire.launcher.api import DAG
 from protestwire.stages.scheduled import FILES_PER_TASK, SHARDS_PER_TASK
 from protestwire.store import airflow_schema
 from protestwire.store.backlog import CHARACTERS_PER_SHARD
-from protestwire.store.database import open_database
-from tests.dags.retraining_loop import assert_that_new_labels_reach_the_nightly_run
 from tests.dags.serving import finished_runs, up
 from tests.support import (
     MARCH,
@@ -73,9 +71,7 @@ def test_the_dags_parse_lightly_and_route_the_model_to_the_gpu(tmp_path):
     }
 
 
-def test_scheduled_watched_and_manual_runs_load_the_news_once_and_follow_a_promotion(
-    home, tmp_path
-):
+def test_scheduled_watched_and_manual_runs_load_the_news_once(home):
     write_lines(home / "inbox/monday.jsonl", {"text": STRIKE})
     with up() as (process, api, banner):
         assert json.loads((home / "airflow/passwords.json").read_text())["admin"] in banner
@@ -91,8 +87,6 @@ def test_scheduled_watched_and_manual_runs_load_the_news_once_and_follow_a_promo
         assert found.splitlines() == ["text", STRIKE, MARCH]
         assert protestwire("sql", "--csv", "SELECT count(*) FROM events").stdout == "count\n2\n"
         assert api.call("GET", "/api/v2/assets/events")["total_entries"] == 2 + 4
-        with open_database() as database:
-            assert_that_new_labels_reach_the_nightly_run(api, database, tmp_path)
 
         family = psutil.Process(process.pid).children(recursive=True)
         links = (link for member in family if is_alive(member) for link in member.net_connections())

@@ -14,43 +14,19 @@ from protestwire.stages.events import settle_events
 from protestwire.stages.pipeline import run_pipeline
 from protestwire.store import event_backlog, event_reports
 from protestwire.store.runs import Job
-from tests.retraining_samples import LEARNING, trained
-from tests.support import WEATHER, protestwire, query, story, write_lines
-
-NURSES = "About 500 nurses marched in Nairobi on Monday to protest against unpaid allowances."
-NURSES_AGAIN = "Nurses angry over allowances held a protest march in Kenya, police said."
-STUDENTS = "Students marched in Nairobi on Monday to protest against a rise in tuition fees."
-WIRE = (
-    "Thousands of farmers marched through Lyon on Monday to protest against diesel prices. "
-    "The protesters blocked two bridges with tractors and dumped manure outside the prefecture. "
-    "The agriculture ministry has promised an answer by the end of the harvest. "
-    "Fuel now makes up a fifth of a cereal grower's costs, according to their union."
+from tests.event_samples import (
+    NURSES,
+    NURSES_AGAIN,
+    STUDENTS,
+    WIRE,
+    cite,
+    fate,
+    grouping,
+    reclassify,
+    told,
 )
-
-
-def told(number, text, day="2024-03-05"):
-    return story(number, text, date=day)
-
-
-def grouping(database):
-    rows = query(
-        database,
-        """SELECT array_agg(DISTINCT split_part(url, '/', 4)) FROM events
-           LEFT JOIN event_mentions USING (event_id) LEFT JOIN articles USING (article_id)
-           GROUP BY event_id ORDER BY 1""",
-    )
-    return ["".join(names) for (names,) in rows]
-
-
-def cite(database):
-    ((event_id,),) = query(database, "SELECT event_id FROM events")
-    return event_id
-
-
-def fate(database, event_id):
-    return query(database, f"SELECT state, event_id FROM event_ids WHERE cited_id = '{event_id}'")[
-        0
-    ]
+from tests.retraining_samples import LEARNING, trained
+from tests.support import WEATHER, protestwire, query, write_lines
 
 
 def test_nights_add_to_an_event_and_another_protest_stays_apart(database, run, tmp_path):
@@ -96,7 +72,7 @@ def test_an_event_that_a_model_or_threshold_drops_comes_back_with_its_id(databas
 
     # This model knows no kinds.
     other = str(trained(tmp_path / "other", LEARNING))
-    run_pipeline(database, [], ReadOptions(), other, job=Job("backfill", None, "all"))
+    reclassify(database, other)
     assert query(database, "SELECT event_id, kind FROM events") == [(cited, None)]
 
 

@@ -2,6 +2,7 @@
 
 import base64
 import hashlib
+import re
 from dataclasses import asdict
 from datetime import UTC, datetime
 from importlib.metadata import version
@@ -17,6 +18,8 @@ from protestwire.store.database import Cursor
 
 NEWEST = 5
 EVENTS_IN_A_FILE = 200
+
+_FOLDERS = re.compile(r"(?<!\S)(?:\w+:/)?/[^?]*/([^/?]*)(?:\?\S*)?")
 
 
 def contents(cursor: Cursor, filters: Filters, limit: int, offset: int = 0) -> dict[str, Any]:
@@ -48,10 +51,15 @@ def self_contained(cursor: Cursor, filters: Filters) -> str:
     # Its own scripts are named by their hashes, so nothing else can run.
     scripts = [ASSETS[name]() for name in ("plotly.js", "outlines.js", "charts.js")]
     hashes = (base64.b64encode(hashlib.sha256(text.encode()).digest()).decode() for text in scripts)
+    shown = contents(cursor, filters, EVENTS_IN_A_FILE)
+    # A file that is sent on gives away no folder and no URL's key, which errors may hold too.
+    shown["runs"] = [(*run[:-1], None) for run in shown["runs"]]
+    for reject in shown["rejects"]:
+        reject |= {name: _FOLDERS.sub(r"\1", reject[name]) for name in ("file", "reason")}
     page = templating.render(
         templating.environment(),
         "report.html",
-        **contents(cursor, filters, EVENTS_IN_A_FILE),
+        **shown,
         filters={name: value for name, value in asdict(filters).items() if value not in (None, ())},
         models=reports.models(cursor),
         made_at=datetime.now(UTC),

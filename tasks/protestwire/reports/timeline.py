@@ -4,6 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from datetime import date
+from functools import cache
 from math import inf
 
 from protestwire.events.date_periods import Precision, period
@@ -39,8 +40,12 @@ def timeline(
     start, end = max(start, first or date.min), min(end, last or date.max)
     unit = next(unit for unit, most in MOST_DAYS.items() if (end - start).days <= most)
 
-    periods = [period(start, unit).day] if start <= end else []
-    while periods and periods[-1] < period(end, unit).day:
+    @cache
+    def bar_of(day: date) -> date:
+        return period(day, unit).day
+
+    periods = [bar_of(start)] if start <= end else []
+    while periods and periods[-1] < bar_of(end):
         periods.append(period(periods[-1], unit, 1).day)
     by_kind: dict[str | None, Counter[date]] = defaultdict(Counter)
     left_out: Counter[str] = Counter()
@@ -49,13 +54,13 @@ def timeline(
             left_out["with no date"] += number
         elif _COARSENESS[precision] > _COARSENESS[unit]:
             left_out[f"dated only by {precision}"] += number
-        elif not periods or not periods[0] <= period(day, unit).day <= periods[-1]:
+        elif not periods or not periods[0] <= bar_of(day) <= periods[-1]:
             left_out["outside the articles' days"] += number
         else:
-            by_kind[kind][period(day, unit).day] += number
+            by_kind[kind][bar_of(day)] += number
     volume: Counter[date] = Counter()
     for day, number in dated.items():
         if start <= day <= end:
-            volume[period(day, unit).day] += number
+            volume[bar_of(day)] += number
     bars = {kind: [counts[day] for day in periods] for kind, counts in by_kind.items()}
     return Timeline(unit, periods, bars, [volume[day] for day in periods], left_out)

@@ -8,6 +8,7 @@ from datetime import date
 from itertools import accumulate, chain
 
 from protestwire.errors import first_line
+from protestwire.stages.verdicts import follow_stories
 from protestwire.store import reprint_backlog, reprints
 from protestwire.store.database import Cursor, Database
 from protestwire.store.reprints import Pair
@@ -76,7 +77,9 @@ def _write_marks(database: Database) -> None:
         with database.transaction() as cursor:
             reprint_backlog.begin_batch(cursor)
             batch = reprint_backlog.next_batch(cursor, "mark", after, LARGEST_BATCH)
-            locked = reprint_backlog.mark(cursor, batch) or locked
+            marked, in_the_way = reprint_backlog.mark(cursor, batch)
+            follow_stories(cursor, marked)
+        locked = in_the_way or locked
         if batch:
             after = batch[-1]
         elif locked:

@@ -31,10 +31,20 @@ def publish(cursor: Cursor, models: Mapping[str, str | None]) -> None:
 def republish(cursor: Cursor, article_ids: Iterable[str]) -> list[str]:
     """After their labels have changed. Returns them with their reprints, locked."""
     printings = lock_printings(cursor, article_ids)
-    publish(cursor, sentences.models_that_count(cursor, printings))
-    threshold.judge_again(cursor, printings)
+    _publish_again(cursor, printings)
     return printings
+
+
+def follow_stories(cursor: Cursor, article_ids: list[str]) -> None:
+    """Locked articles that have joined or left a story gain or lose its labels."""
+    if review_labels.exist(cursor):
+        _publish_again(cursor, article_ids)
 
 
 def lock_printings(cursor: Cursor, article_ids: Iterable[str]) -> list[str]:
     return backlog.lock(cursor, sentences.with_printings(cursor, list(article_ids)))
+
+
+def _publish_again(cursor: Cursor, article_ids: list[str]) -> None:
+    publish(cursor, sentences.models_that_count(cursor, article_ids))
+    threshold.judge_again(cursor, article_ids)

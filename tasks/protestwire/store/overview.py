@@ -81,13 +81,16 @@ def country_choices(cursor: Cursor) -> Rows:
 
 
 def source_choices(cursor: Cursor, limit: int) -> list[str]:
-    """The largest."""
+    """By steps through the index, which DISTINCT would read whole."""
     cursor.execute(
-        """SELECT source FROM articles WHERE source IS NOT NULL
-           GROUP BY 1 ORDER BY count(*) DESC, 1 LIMIT %s""",
+        """WITH RECURSIVE steps (name) AS (
+               SELECT min(source) FROM articles
+               UNION ALL SELECT (SELECT min(source) FROM articles WHERE source > name)
+               FROM steps WHERE name IS NOT NULL)
+           SELECT name FROM steps WHERE name IS NOT NULL LIMIT %s""",
         [limit],
     )
-    return sorted(source for (source,) in cursor)
+    return [source for (source,) in cursor]
 
 
 def has_articles(cursor: Cursor) -> bool:
@@ -109,7 +112,7 @@ def gaps(cursor: Cursor, filters: Filters, limit: int, offset: int = 0) -> list[
     cursor.execute(
         f"""SELECT *, count(*) OVER () AS total FROM coverage_gaps
             WHERE (%(source)s IS NULL OR {IS_OF_SOURCE})
-              AND daterange(first_day, last_day, '[]') && daterange(%(first)s, %(last)s, '[]')
+              AND coalesce(last_day >= %(first)s, true) AND coalesce(first_day <= %(last)s, true)
             ORDER BY days::float / usual_step DESC, source, first_day
             LIMIT %(limit)s OFFSET %(offset)s""",
         asdict(filters) | {"limit": limit, "offset": offset},

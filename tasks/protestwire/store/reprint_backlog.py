@@ -63,8 +63,8 @@ def remove(cursor: Cursor, stage: Stage, article_ids: Collection[str]) -> None:
     )
 
 
-def mark(cursor: Cursor, article_ids: Collection[str]) -> list[str]:
-    """Write `duplicate_of`. Returns the rows that are locked and keep an article waiting."""
+def mark(cursor: Cursor, article_ids: Collection[str]) -> tuple[list[str], list[str]]:
+    """Write `duplicate_of`. Returns those written, and the locked rows that keep others waiting."""
     cursor.execute(
         "SELECT article_id, original FROM reprint_index WHERE article_id = ANY(%s)",
         [list(article_ids)],
@@ -81,7 +81,7 @@ def mark(cursor: Cursor, article_ids: Collection[str]) -> list[str]:
         [Json({key: original_of[key] for key in ready if original_of[key] in present}), ready],
     )
     remove(cursor, "mark", set(article_ids) - postponed)
-    return sorted(busy | vanishing)
+    return ready, sorted(busy | vanishing)
 
 
 def _try_to_lock(

@@ -161,6 +161,11 @@ def outcomes(cursor: Cursor, article_ids: Iterable[str]) -> dict[str, list[Outco
     }
 
 
+def exist(cursor: Cursor) -> bool:
+    cursor.execute(f"SELECT FROM labels WHERE {IS_FROM_BROWSER} LIMIT 1")
+    return bool(cursor.rowcount)
+
+
 def take_uncompared(cursor: Cursor) -> set[int]:
     cursor.execute("DELETE FROM uncompared_sentences RETURNING *")
     return {number for (number,) in cursor}

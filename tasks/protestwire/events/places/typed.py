@@ -26,9 +26,12 @@ def meanings(text: str) -> list[Place]:
     name, *around = _parts(text) or [""]
     code = country_code_of(name)
     found = [code and gazetteer.country(code)]
-    found += [each.place for each in gazetteer.candidates(key_of(name))]
-    places = (place for place in dict.fromkeys(found) if place)
-    return [place for place in places if all(_is_in(place, area) for area in around)]
+    found += [each.place for each in gazetteer.candidates(key_of(name)) if not each.is_district]
+    known = (place for place in dict.fromkeys(found) if place)
+    places = [place for place in known if all(_is_in(place, area) for area in around)]
+    # Nairobi is the town, though the county answers to it too.
+    named = [place for place in places if key_of(_parts(written(place))[0]) == key_of(name)]
+    return named or places
 
 
 def unlisted_town(text: str, coordinates: str) -> Place:
@@ -48,7 +51,7 @@ def _parts(text: str) -> list[str]:
 
 
 def _is_in(place: Place, area: str) -> bool:
-    state = gazetteer.abbreviated_state(area)
+    state = gazetteer.abbreviated_state(area) or gazetteer.abbreviated_state(area.upper())
     return (
         country_code_of(area) == place.country_code
         or key_of(area) == key_of(place.region or "")

@@ -38,7 +38,7 @@ const CHARTS = {
       marker: {
         size: places.map((place) => 3 + 22 * Math.sqrt(place[4] / largest)),
         symbol: places.map((place) => (place[3] ? "circle" : "circle-open")),
-        color: colour("accent"), opacity: 0.55, line: { width: 1, color: "white" },
+        color: colour("accent"), opacity: 0.55, line: { width: places.map((place) => (place[3] ? 0.3 : 1.2)), color: "white" },
       },
     };
     const borders = outline("borders", { line: { width: 0.6, color: colour("faint") } });
