@@ -27,12 +27,16 @@ class LatePages:
 
 
 _ROOT = urlsplit(conf.get("api", "base_url", fallback="") or "").path.rstrip("/")
+_APPS = [{"name": "protestwire", "app": LatePages(), "url_prefix": PAGES}]
+# With no url_route they open in a tab of their own: Airflow's frame would block the links to
+# articles. Keep two or more, since Airflow 3.3 draws a lone one as a button that does nothing.
+_LINKS = [
+    {"name": name, "href": f"{_ROOT}{PAGES}/{path}", "destination": "nav"}
+    for name, path in (("Protest events", ""), ("Review", "review"), ("Models", "models"))
+]
 
 
 class ProtestwirePlugin(AirflowPlugin):
     name = "protestwire"
-    fastapi_apps = [{"name": "protestwire", "app": LatePages(), "url_prefix": PAGES}]  # noqa: RUF012
-    # With no url_route it opens in a tab of its own. Airflow's frame would block links to articles.
-    external_views = [  # noqa: RUF012
-        {"name": "Events", "href": f"{_ROOT}{PAGES}/", "destination": "nav", "nav_top_level": True}
-    ]
+    fastapi_apps = _APPS
+    external_views = _LINKS

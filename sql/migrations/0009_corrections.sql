@@ -56,7 +56,7 @@ COMMENT ON COLUMN pinned_reports.check_id IS 'The check.';
 COMMENT ON COLUMN pinned_reports.article_id IS 'The article.';
 COMMENT ON COLUMN pinned_reports.positions IS 'Where its sentences about the event then stood.';
 COMMENT ON COLUMN pinned_reports.sentence_texts IS 'Those sentences.';
-COMMENT ON COLUMN pinned_reports.shared_positions IS 'Those that also mentioned another event.';
+COMMENT ON COLUMN pinned_reports.shared_positions IS 'Those that also mentioned another event, or are a reprint''s. A rejection does not label them.';
 COMMENT ON COLUMN pinned_reports.words IS 'As in event_reports.';
 
 ALTER TABLE event_reports ADD pinned_to text COLLATE "C";

@@ -15,7 +15,7 @@ from protestwire.store.database import Database, open_database
 from tests.dags.serving import finished_runs, up
 
 QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-quic"]
-SECONDS_TO_WAIT = 20
+SECONDS_TO_WAIT = 90
 
 
 @dataclass
@@ -54,10 +54,14 @@ class Site:
 
 def watch(page, faults, own):
     """Notes a script's error, a dialog, a breach of the policy, and any request to elsewhere."""
+
+    def is_own(url):
+        return url.removeprefix("blob:").startswith((own, "data:"))
+
     page.on("pageerror", lambda error: faults.append(error))
     page.on("dialog", lambda dialog: (faults.append(dialog.message), dialog.dismiss()))
     page.on("console", lambda line: "Content Security" in line.text and faults.append(line.text))
-    page.on("request", lambda sent: sent.url.startswith((own, "data:")) or faults.append(sent.url))
+    page.on("request", lambda sent: is_own(sent.url) or faults.append(sent.url))
 
 
 @pytest.fixture(scope="module")

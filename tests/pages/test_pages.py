@@ -59,8 +59,9 @@ def form_of(client, path):
 def test_airflow_links_to_the_pages_and_empty_ones_say_what_to_do(site):
     page = site.log_in("guest", "models?scores=2")
     page.goto(site.api.address)
+    page.get_by_label("Plugins").click()
     with page.expect_popup() as opened:
-        page.locator("nav a[href$='/protestwire/'], a[aria-label=Events]").first.click()
+        page.get_by_label("Protest events").click()
     expect(opened.value.locator("main")).to_contain_text("Put news files in the inbox")
     for path in LISTS + QUEUES:
         assert page.goto(path or "./").ok
@@ -271,11 +272,11 @@ def test_labels_from_the_browser_train_the_model_of_the_next_night(site, tmp_pat
     tasks = f"SELECT state FROM {airflow_schema.NAME}.task_instance WHERE dag_id = '{RETRAIN}'"
     assert query(database, tasks) == [("skipped",)] * 2
     promote(database, str(trained(tmp_path / "poor", shuffled(LEARNING))))
-    load(site, tmp_path, *(told(n, sentence(f"news {n}", n % 2)) for n in range(200)))
+    load(site, tmp_path, *(told(n, sentence(f"news {n}", n % 2)) for n in range(400)))
 
     page = site.log_in("coder1", "review/random")
     click(page, "Draw a sample")
-    for queue, sentences in (("random", 70), ("uncertain", 100)):
+    for queue, sentences in (("random", 70), ("uncertain", 300)):
         page.goto(f"review/{queue}")
         for _ in range(sentences):
             press(page, "e" if set(asked(page).split()) & set(PROTESTS.split()) else "n")

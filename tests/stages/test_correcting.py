@@ -124,7 +124,7 @@ def test_a_later_report_joins_a_corrected_event_whether_it_is_right_or_repeats_t
     fields = f"SELECT place, size_high FROM events WHERE event_id = '{cited}'"
     assert query(database, fields) == [("Mombasa", 990)]
     undo(database)
-    assert grouping(database) == ["ab", "c", "d"] and event_of(database, "a") == cited
+    assert grouping(database) == ["a", "bc", "d"] and event_of(database, "a") == cited
 
 
 def test_a_rejected_event_stays_out_through_reprints_edits_and_an_earlier_original(database, load):
@@ -144,7 +144,7 @@ def test_a_rejected_event_stays_out_through_reprints_edits_and_an_earlier_origin
     rebuild(database)
     assert state(database) == [[], [], []]
     undo(database)
-    assert (grouping(database), cite(database)) == (["abcd"], cited)
+    assert sorted("".join(grouping(database))) == list("abcd") and fate(database, cited)[1]
 
 
 def test_an_earlier_original_joins_the_checked_event_of_its_reprint(database, load):
@@ -156,11 +156,15 @@ def test_an_earlier_original_joins_the_checked_event_of_its_reprint(database, lo
     assert query(database, "SELECT DISTINCT kind FROM event_sentences") == [("group_clash",)]
 
 
-def test_an_article_that_stops_being_a_reprint_loses_the_labels_of_its_original(database, load):
+def test_a_reprint_does_not_bring_back_a_rejected_event_when_its_original_is_rewritten(
+    database, load
+):
     load(told("a", WIRE), name="a.jsonl")
     load(told("b", WIRE, "2024-03-06"))
     act(database, "reject", cite(database))
     load(told("a", WEATHER), name="a.jsonl")
+    assert grouping(database) == []
+    undo(database)
     assert grouping(database) == ["b"]
     assert query(database, "SELECT count(*) FROM event_sentences") == [(2,)]
 

@@ -1,7 +1,7 @@
 // Each key presses the button or link that names it.
 let isLeaving = false;
 
-document.querySelector("#asked")?.scrollIntoView({ block: "center" });
+document.querySelector("#asked")?.scrollIntoView({ block: "nearest" });
 addEventListener("pageshow", () => (isLeaving = false));
 addEventListener("submit", (event) => {
   if (isLeaving) event.preventDefault();

@@ -41,8 +41,8 @@ def copies_in(printings: Sequence[Mapping[int, Report]]) -> dict[int, int | None
     links: dict[int, int | None] = {}
     for number, report in reports.items():
         if report.pinned_to and number not in originals:
-            free = {n: one for n, one in originals.items() if not one.pinned_to}
-            if (twin := original_of(report, free)) is not None:
+            twin = original_of(report, originals)
+            if twin is not None and not originals[twin].pinned_to:
                 links[twin] = number
                 del originals[twin]
             originals[number] = report

@@ -13,7 +13,7 @@ from protestwire.models.copies import positions_of
 
 @dataclass(frozen=True)
 class Pin:
-    """The report as it was seen. `shared` are its positions that another event had too."""
+    """The report as it was seen. `shared` are the positions of another event or printing too."""
 
     report: Report
     sentences: tuple[str, ...]

@@ -5,7 +5,7 @@ articles again, all in the caller's transaction. `seen` is the `Event.version` t
 """
 
 import hashlib
-from collections.abc import Iterable, Mapping, Sequence, Set
+from collections.abc import Collection, Iterable, Mapping, Sequence, Set
 from dataclasses import dataclass, replace
 from itertools import count
 
@@ -65,7 +65,9 @@ def confirm(cursor: Cursor, event_id: str, seen: str, by: str) -> None:
 def reject(cursor: Cursor, event_id: str, seen: str, by: str) -> None:
     (event,) = _take(cursor, [event_id], seen)
     check = replace(event.check, is_rejected=True)
-    _record(cursor, "reject", "Rejected", by, [event], {check: event.reports.values()})
+    # Its reprints too, or they would bring it back once the original is rewritten.
+    reports = event.reports | event_reports.reprints_in(cursor, event_id)
+    _record(cursor, "reject", "Rejected", by, [event], {check: reports.values()})
 
 
 def correct(cursor: Cursor, event_id: str, seen: str, by: str, facts: Facts) -> None:
@@ -155,10 +157,11 @@ def _record(
     description: str,
     by: str,
     former: Sequence[Event],
-    parts: Mapping[Check, Iterable[Report]],
+    parts: Mapping[Check, Collection[Report]],
 ) -> None:
     event_ids = [event.check.event_id for event in former]
-    article_ids = {report.article_id for event in former for report in event.reports.values()}
+    originals = {report.article_id for event in former for report in event.reports.values()}
+    article_ids = {report.article_id for reports in parts.values() for report in reports}
     texts = sentences.by_article(cursor, list(article_ids))
     elsewhere = events.other_mentions(cursor, list(article_ids), event_ids)
     pins = {
@@ -166,7 +169,11 @@ def _record(
             Pin(
                 report,
                 tuple(texts[report.article_id][at] for at in report.positions),
-                tuple(at for at in report.positions if (report.article_id, at) in elsewhere),
+                tuple(
+                    at
+                    for at in report.positions
+                    if (report.article_id, at) in elsewhere or report.article_id not in originals
+                ),
             )
             for report in reports
         ]

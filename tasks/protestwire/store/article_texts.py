@@ -3,10 +3,9 @@
 from collections.abc import Iterable
 from dataclasses import dataclass
 from datetime import date
+from itertools import groupby
 
 from protestwire.store.database import Cursor
-
-REACH = 40
 
 
 @dataclass(frozen=True)
@@ -14,6 +13,12 @@ class Sentence:
     position: int
     text: str
     starts_paragraph: bool
+
+
+@dataclass(frozen=True)
+class Passage:
+    paragraphs: list[list[Sentence]]
+    is_near: bool
 
 
 @dataclass(frozen=True)
@@ -25,19 +30,18 @@ class Article:
     published_on: date | None
     sentences: list[Sentence]
 
-    def around(self, positions: Iterable[int]) -> list[list[Sentence] | None]:
-        """Its paragraphs, with None for what is too far from those sentences to show."""
-        near = {at + step for at in positions for step in range(-REACH, REACH + 1)}
-        paragraphs: list[list[Sentence] | None] = []
-        for sentence in self.sentences:
-            last = paragraphs[-1] if paragraphs else []
-            if sentence.position not in near:
-                paragraphs += [] if last is None else [None]
-            elif last and not sentence.starts_paragraph:
-                last.append(sentence)
-            else:
-                paragraphs.append([sentence])
-        return paragraphs
+    def passages(self, positions: Iterable[int], reach: int) -> list[Passage]:
+        """The whole text, cut where it comes within `reach` of those sentences or leaves it."""
+        near = {0} | {at + step for at in positions for step in range(-reach, reach + 1)}
+        found = []
+        for is_near, run in groupby(self.sentences, lambda sentence: sentence.position in near):
+            paragraphs: list[list[Sentence]] = []
+            for sentence in run:
+                if sentence.starts_paragraph or not paragraphs:
+                    paragraphs.append([])
+                paragraphs[-1].append(sentence)
+            found.append(Passage(paragraphs, is_near))
+        return found
 
 
 def article(cursor: Cursor, article_id: str) -> Article | None:
