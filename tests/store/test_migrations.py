@@ -11,6 +11,7 @@ from protestwire.models import saved
 from protestwire.models.catalogue import SHIPPED
 from protestwire.models.classifier import Classifier
 from protestwire.readers.base import ReadOptions
+from protestwire.stages import correcting
 from protestwire.stages.pipeline import run_pipeline
 from protestwire.stages.promotion import promote
 from protestwire.stages.registry import locate_model
@@ -102,6 +103,39 @@ def test_a_database_without_a_registry_gets_one_and_keeps_its_model(database_url
         (answer,) = Classifier.load(locate_model(None, database)).predict([STRIKE])
         assert answer.kind == "industrial_action"
         assert query(database, "SELECT name, state FROM model_states") == [("ours", "current")]
+
+
+RELEASE_3_ROWS = f"""
+INSERT INTO articles (article_id, text, is_event_article, classified_by, event_score, file, record,
+                      text_hash, version_rank)
+VALUES ('a', '{STRIKE}', true, 'old-1', 0.9, '/a.csv', 1, 'a', '1');
+INSERT INTO sentences SELECT article_id, 0, 0, length(text), text FROM articles;
+INSERT INTO predictions VALUES ('a', 0, 'old-1', true, 0.9, 'group_clash');
+INSERT INTO loaded_predictions VALUES ('a', 0, 'old-1');
+INSERT INTO events (event_id, kind, organisations, participants, confidence)
+VALUES ('pw-1', 'group_clash', '{{}}', '{{}}', 0.8);
+INSERT INTO event_reports (article_id, positions, words, event_id, kind, organisations,
+                           participants, confidence, is_reprint)
+VALUES ('a', '{{0}}', '{{nurs,pay}}', 'pw-1', 'group_clash', '{{}}', '{{}}', 0.8, false);
+INSERT INTO issued_event_ids (cited_id, report_id) VALUES ('pw-1', 1);
+"""
+
+
+def test_events_from_before_corrections_keep_their_rows_and_can_be_checked(database_url, tmp_path):
+    for migration in (settings.shipped("sql") / "migrations").glob("000[1-8]_*"):
+        shutil.copy(migration, tmp_path)
+    views = ("events", "event_details", "event_sentences", "all_event_sentences", "event_ids")
+    with closing(psycopg2.connect(database_url)) as connection:
+        migrations._apply(connection, tmp_path)
+        query(Database({}, connection), RELEASE_3_ROWS)
+        before = {view: query(Database({}, connection), f"TABLE {view}") for view in views}
+
+    with open_database() as database:
+        for view, (row,) in before.items():
+            assert [now[: len(row)] for now in query(database, f"TABLE {view}")] == [row]
+        with database.transaction() as cursor:
+            correcting.confirm(cursor, "pw-1", correcting.current(cursor, "pw-1").version, "coder1")
+        assert query(database, "SELECT event_id, is_checked FROM event_details") == [("pw-1", True)]
 
 
 def test_a_newer_database_is_refused(database):
