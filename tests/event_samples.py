@@ -1,7 +1,9 @@
 """Invented reports of events, and ways to look at what became of them."""
 
 from protestwire.readers.base import ReadOptions
+from protestwire.stages import reviewing
 from protestwire.stages.pipeline import run_pipeline
+from protestwire.store.review_labels import Answer
 from protestwire.store.runs import Job
 from tests.support import query, story
 
@@ -52,6 +54,13 @@ def event_of(database, name, where="true"):
             WHERE article_id = '{article_id(database, name)}' AND {where}""",
     )
     return found
+
+
+def label(database, name, text, kind, by="coder1", way="chosen"):
+    """No kind means no event."""
+    key = article_id(database, name)
+    with database.transaction() as cursor:
+        reviewing.label(cursor, key, text, way, Answer(bool(kind), kind, by))
 
 
 def reclassify(database, model):

@@ -44,7 +44,8 @@ CREATE TABLE pinned_reports (
     article_id       text COLLATE "C" NOT NULL,
     positions        integer[] NOT NULL,
     sentence_texts   text[] NOT NULL,
-    shared_positions integer[] NOT NULL,
+    dismissed_keys   bigint[] NOT NULL,
+    is_inherited     boolean NOT NULL DEFAULT false,
     words            text[] NOT NULL,
     LIKE events INCLUDING COMMENTS
 );
@@ -56,7 +57,8 @@ COMMENT ON COLUMN pinned_reports.check_id IS 'The check.';
 COMMENT ON COLUMN pinned_reports.article_id IS 'The article.';
 COMMENT ON COLUMN pinned_reports.positions IS 'Where its sentences about the event then stood.';
 COMMENT ON COLUMN pinned_reports.sentence_texts IS 'Those sentences.';
-COMMENT ON COLUMN pinned_reports.shared_positions IS 'Those that also mentioned another event, or are a reprint''s. A rejection does not label them.';
+COMMENT ON COLUMN pinned_reports.dismissed_keys IS 'Hashes of the article''s sentences that were of no other event. A new model makes no event of them beside a rejected one.';
+COMMENT ON COLUMN pinned_reports.is_inherited IS 'Whether it is copied from another printing of the story.';
 COMMENT ON COLUMN pinned_reports.words IS 'As in event_reports.';
 
 ALTER TABLE event_reports ADD pinned_to text COLLATE "C";
@@ -105,7 +107,10 @@ COMMENT ON COLUMN articles.is_event_article IS 'Whether it has an event sentence
 CREATE OR REPLACE VIEW all_event_sentences AS
 SELECT article_id, position, sentences.text, probability, coalesce(checked_kind, kind)::text AS kind,
        model, published_on, source, title, url, duplicate_of IS NOT NULL AS is_reprint,
-       is_event_article, event_score, checked_by
+       is_event_article AND (checked_by IS NOT NULL OR event_score IS NULL
+                             OR event_score >= (SELECT threshold FROM article_threshold))
+           AS is_event_article,
+       event_score, checked_by
 FROM loaded_predictions
 JOIN predictions USING (article_id, position, model)
 -- These always match. As outer joins, they are skipped by queries that use none of their columns.
@@ -119,6 +124,10 @@ SELECT article_id, position, text, probability, kind, model,
        published_on, source, title, url, is_reprint, checked_by
 FROM all_event_sentences WHERE is_event_article;
 COMMENT ON COLUMN event_sentences.checked_by IS 'Who labelled it an event, whatever its probability. Null if only the model did.';
+
+COMMENT ON COLUMN labels.is_final IS 'Whether it settles a dispute, or corrects what a page showed. The latest such outweighs all other labels of the sentence.';
+COMMENT ON COLUMN labelled_sentences.is_withheld IS 'Whether it is kept from training and scoring: another split has a copy of it or of its article, or it was picked by hand from a test article.';
+COMMENT ON COLUMN sentence_labels.is_withheld IS 'Whether it is kept from training and scoring: another split has a copy of it or of its article, or it was picked by hand from a test article.';
 
 CREATE INDEX ON labels (origin, labeller);
 CREATE INDEX predictions_by_doubt ON predictions (round(abs(probability - 0.5) * 100))

@@ -13,7 +13,6 @@ from protestwire.models.labels import LabelledSentence
 from protestwire.stages import correcting, labels, reviewing
 from protestwire.stages.events import settle_events
 from protestwire.store import event_backlog, threshold
-from protestwire.store.review_labels import Answer
 from tests.event_samples import (
     NURSES,
     NURSES_AGAIN,
@@ -24,6 +23,7 @@ from tests.event_samples import (
     event_of,
     fate,
     grouping,
+    label,
     reclassify,
     told,
 )
@@ -169,6 +169,64 @@ def test_a_reprint_does_not_bring_back_a_rejected_event_when_its_original_is_rew
     assert query(database, "SELECT count(*) FROM event_sentences") == [(2,)]
 
 
+@pytest.mark.parametrize("action", ["reject", "correct"])
+def test_a_later_reprint_carries_a_correction_on_when_the_original_is_rewritten(
+    database, load, action
+):
+    load(told("a", WIRE), name="a.jsonl")
+    facts = {"kind": "group_clash"} if action == "correct" else {}
+    act(database, action, cite(database), **facts)
+    kinds = "SELECT event_id, kind FROM events", "SELECT text, kind FROM event_sentences ORDER BY 1"
+    before = [query(database, each) for each in kinds]
+    load(told("b", WIRE, "2024-03-06"))
+    assert query(database, "SELECT reprint_count FROM event_details") == [(1,)] * len(facts)
+    load(told("a", WEATHER), name="a.jsonl")
+    assert [query(database, each) for each in kinds] == before
+
+
+def test_a_rejection_does_not_speak_for_a_sentence_that_is_added_or_labelled_later(database, load):
+    film = "A film shows crowds who marched in protest through Nairobi, chanting slogans."
+    missed = "They numbered 9,000 by the evening and would not leave."
+    load(told("a", film), told("b", f"{STUDENTS} {missed}"), name="news.jsonl")
+    for name in "ab":
+        act(database, "reject", event_of(database, name))
+    load(told("a", f"{film} {NURSES}"), told("b", f"{STUDENTS} {missed}"), name="news.jsonl")
+    label(database, "b", missed, "demonstration")
+    assert query(database, "SELECT sentence FROM event_evidence ORDER BY 1") == [
+        (NURSES,),
+        (missed,),
+    ]
+
+
+def test_a_sentence_that_is_labelled_after_a_confirmation_becomes_its_evidence(database, load):
+    missed = "They numbered 9,000 by the evening and would not leave."
+    load(told("a", f"{NURSES} {missed}"))
+    act(database, "confirm", cited := cite(database))
+    label(database, "a", missed, "demonstration")
+    assert query(database, "SELECT event_id FROM event_mentions") == [(cited,)] * 2
+
+
+def test_a_correction_outweighs_earlier_votes_and_its_labels_go_only_with_it(database, load):
+    load(told("a", NURSES))
+    label(database, "a", NURSES, "demonstration", "coder2", "uncertain")
+    label(database, "a", NURSES, "demonstration", "coder3", "second")
+    act(database, "reject", cite(database))
+    assert state(database) == [[], [], []]
+    with pytest.raises(ProtestwireError, match="Undo them"):
+        labels.remove_labels(database, "review: events")
+    query(database, "DELETE FROM articles")
+    undo(database)
+    assert query(database, "SELECT is_event FROM sentence_labels") == [(True,)]
+
+
+def test_the_page_is_told_when_a_corrected_event_takes_in_another(database, load):
+    load(told("a", NURSES), told("b", NURSES.replace("Nairobi", "Mombasa").replace("500", "60")))
+    other = event_of(database, "b")
+    act(database, "correct", event_of(database, "a"), place=MOMBASA)
+    ((description,),) = query(database, "SELECT description FROM event_corrections")
+    assert grouping(database) == ["ab"] and description.endswith(f"took in, {other}")
+
+
 def test_an_article_known_by_its_content_keeps_its_correction_when_it_is_completed(database, load):
     load({"text": NURSES, "date": "2024-03-05"}, name="news.jsonl")
     cited = cite(database)
@@ -186,6 +244,11 @@ def test_rejecting_one_of_a_sentences_events_keeps_the_other_and_the_sentence(da
     assert query(database, "SELECT text FROM event_sentences") == [(TWO_TOWNS,)]
     act(database, "reject", cite(database))
     assert state(database) == [[], [], []]
+    undo(database, 1)
+    assert query(database, "SELECT place, sentence FROM events NATURAL JOIN event_evidence") == [
+        ("Prague", TWO_TOWNS)
+    ]
+    assert query(database, "SELECT text FROM event_sentences") == [(TWO_TOWNS,)]
 
 
 def test_a_merge_keeps_the_older_id_and_a_split_gives_the_other_back(database, load, blind_model):
@@ -237,9 +300,7 @@ def test_a_confirmed_event_goes_and_returns_with_the_label_of_its_only_sentence(
     load(told("a", NURSES))
     cited = cite(database)
     act(database, "correct", cited, place=MOMBASA)
-    key = article_id(database, "a")
-    with database.transaction() as cursor:
-        reviewing.label(cursor, key, NURSES, "chosen", Answer(False, None, "coder1"))
+    label(database, "a", NURSES, None)
     assert state(database) == [[], [], []]
     with database.transaction() as cursor:
         reviewing.undo(cursor, "chosen", "coder1")

@@ -5,10 +5,11 @@ import pytest
 from protestwire.errors import ProtestwireError
 from protestwire.models.estimates import SAMPLE
 from protestwire.stages import labels, reviewing
-from protestwire.store import review_queues, samples
+from protestwire.stages.events import settle_events
+from protestwire.store import review_queues, samples, threshold
 from protestwire.store.review_labels import Answer
-from tests.event_samples import NURSES, WIRE, article_id, cite, grouping, reclassify, told
-from tests.retraining_samples import LEARNING, trained
+from tests.event_samples import NURSES, WIRE, article_id, cite, grouping, label, reclassify, told
+from tests.retraining_samples import LEARNING, sentence, trained
 from tests.support import WEATHER, protestwire, query, write_lines
 
 MISSED = "In Lyon on Monday the bakers kept their ovens cold."
@@ -19,12 +20,6 @@ SHOWN = "SELECT text, kind, checked_by FROM event_sentences ORDER BY 1"
 def news(run, tmp_path):
     records = told("a", NURSES), told("b", f"{MISSED} {WEATHER}"), told("c", WIRE), told("d", WIRE)
     run(write_lines(tmp_path / "news.jsonl", *records))
-
-
-def label(database, name, text, answer, by="coder1", way="chosen"):
-    key = article_id(database, name)
-    with database.transaction() as cursor:
-        reviewing.label(cursor, key, text, way, Answer(bool(answer), answer or None, by))
 
 
 def next_in(database, queue, by="coder1", skipped=0):
@@ -110,6 +105,63 @@ def test_a_sample_has_the_models_own_answers_and_counts_only_its_own_labels(data
         tally, (sample,) = samples.tally(cursor, 1), samples.newest_first(cursor, 5)
     assert {name: labelled for name, (labelled, _) in tally.items()} == sample["stratum_sizes"]
     assert tally[strata[MISSED]][1] == sum(events for _, events in tally.values()) == 1
+
+
+def label_the_sample(database, most=100):
+    for _ in range(most):
+        if not (item := next_in(database, "random")):
+            return True
+        with database.transaction() as cursor:
+            answer = Answer(True, None, "coder1")
+            reviewing.label(cursor, item.article_id, item.text, "random", answer)
+    return False
+
+
+def test_a_second_sample_counts_the_firsts_labels_only_as_its_queue_passes_them(
+    database, run, tmp_path
+):
+    def draw(sample):
+        with database.transaction() as cursor:
+            samples.draw(cursor, SAMPLE, "coder1")
+        return counted(sample)
+
+    def counted(sample):
+        with database.transaction() as cursor:
+            return sum(labelled for labelled, _ in samples.tally(cursor, sample).values())
+
+    def load(numbers):
+        news = (told(number, sentence(number, False)) for number in numbers)
+        run(write_lines(tmp_path / f"{numbers.start}.jsonl", *news))
+
+    load(range(25))
+    assert draw(1) == 0 and label_the_sample(database) and counted(1) == 25
+    load(range(25, 50))
+    assert draw(2) < 25 and label_the_sample(database) and counted(2) == 50
+
+
+def test_a_sentence_that_is_printed_twice_does_not_hold_up_the_queue(database, run, tmp_path):
+    run(write_lines(tmp_path / "news.jsonl", told("a", f"{NURSES.upper()}\n\n{NURSES}")))
+    with database.transaction() as cursor:
+        samples.draw(cursor, SAMPLE, "coder1")
+    assert label_the_sample(database, most=3)
+
+
+def test_a_label_lifts_only_its_own_sentence_over_the_threshold(database, news):
+    first = WIRE[: WIRE.index(".") + 1]
+    label(database, "c", first, "demonstration")
+    with database.transaction() as cursor:
+        assert threshold.counts_at(cursor, [1.0]) == [(1.0, 2, 2)]
+        threshold.change(cursor, 1)
+    settle_events(database)
+    assert query(database, SHOWN) == [(first, "demonstration", "coder1")] * 2
+    assert query(database, "SELECT DISTINCT position FROM event_mentions") == [(0,)]
+
+
+def test_a_sentence_that_is_picked_from_a_test_article_is_not_scored(database, news):
+    label(database, "b", WEATHER, None, way="random")
+    label(database, "b", MISSED, "industrial_action")
+    with database.transaction() as cursor:
+        assert [one.text for one in labels.in_use(cursor)] == [WEATHER]
 
 
 def test_a_sampled_copy_of_a_training_sentence_is_kept_from_the_test_set(database, news, tmp_path):

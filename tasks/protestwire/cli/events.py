@@ -49,11 +49,13 @@ def show(event_id: str) -> None:
 @events.command()
 def rebuild() -> None:
     """Find the events of all stored articles again, as after an upgrade. Their ids are kept."""
-    from protestwire.store import event_backlog
+    from protestwire.stages.verdicts import republish
+    from protestwire.store import event_backlog, review_labels
     from protestwire.store.database import open_database
 
     with open_database() as database:
         with database.transaction() as cursor:
+            republish(cursor, review_labels.articles(cursor))
             event_backlog.add_all(cursor)
         settle(database)
 

@@ -34,20 +34,19 @@ def original_of(copy: Report, originals: Mapping[int, Report]) -> int | None:
 def copies_in(printings: Sequence[Mapping[int, Report]]) -> dict[int, int | None]:
     """The reports of a story that only follow another, each with that other.
 
-    The first printing speaks for the story, but a report that a person has checked follows none.
+    The first printing speaks for the story, but a pinned report follows only one of its event.
     """
-    reports = {number: report for told in printings for number, report in told.items()}
-    originals = dict(printings[0]) if printings else {}
+    first, *later = printings or [{}]
+    originals = dict(first)
     links: dict[int, int | None] = {}
-    for number, report in reports.items():
-        if report.pinned_to and number not in originals:
-            twin = original_of(report, originals)
-            if twin is not None and not originals[twin].pinned_to:
-                links[twin] = number
-                del originals[twin]
+    for number, report in (pair for told in later for pair in told.items()):
+        if not report.pinned_to:
+            links[number] = original_of(report, originals)
+        elif twins := {n: one for n, one in originals.items() if one.pinned_to == report.pinned_to}:
+            links[number] = _most_like(report, twins)
+        else:
             originals[number] = report
-    later = (number for number in reports if number not in originals and number not in links)
-    return links | {number: original_of(reports[number], originals) for number in later}
+    return links
 
 
 def event_to_join(report: Report, pinned: Sequence[Report]) -> str | None:

@@ -17,6 +17,7 @@ from protestwire.events.pins import Pin
 from protestwire.events.places import are_apart
 from protestwire.events.places.typed import written
 from protestwire.events.reports import Facts, Report
+from protestwire.models.labels import sentence_key
 from protestwire.stages import reviewing
 from protestwire.stages.verdicts import lock_printings
 from protestwire.store import (
@@ -65,9 +66,7 @@ def confirm(cursor: Cursor, event_id: str, seen: str, by: str) -> None:
 def reject(cursor: Cursor, event_id: str, seen: str, by: str) -> None:
     (event,) = _take(cursor, [event_id], seen)
     check = replace(event.check, is_rejected=True)
-    # Its reprints too, or they would bring it back once the original is rewritten.
-    reports = event.reports | event_reports.reprints_in(cursor, event_id)
-    _record(cursor, "reject", "Rejected", by, [event], {check: reports.values()})
+    _record(cursor, "reject", "Rejected", by, [event], {check: event.reports.values()})
 
 
 def correct(cursor: Cursor, event_id: str, seen: str, by: str, facts: Facts) -> None:
@@ -121,13 +120,13 @@ def undo(cursor: Cursor, correction_id: int, by: str) -> str:
     """Returns its event."""
     label_set.lock(cursor)
     article_ids = event_checks.articles_of(cursor, correction_id)
-    printings = lock_printings(cursor, article_ids)
+    lock_printings(cursor, article_ids)
     event_reports.lock(cursor)
     if not (event_id := event_checks.undo(cursor, correction_id, by)):
         raise ProtestwireError(
             "That correction is undone already, or a later one builds on it. Undo the later first."
         )
-    _apply(cursor, printings)
+    _apply(cursor, article_ids)
     return event_id
 
 
@@ -160,45 +159,43 @@ def _record(
     parts: Mapping[Check, Collection[Report]],
 ) -> None:
     event_ids = [event.check.event_id for event in former]
-    originals = {report.article_id for event in former for report in event.reports.values()}
-    article_ids = {report.article_id for reports in parts.values() for report in reports}
-    texts = sentences.by_article(cursor, list(article_ids))
-    elsewhere = events.other_mentions(cursor, list(article_ids), event_ids)
-    pins = {
-        check: [
-            Pin(
-                report,
-                tuple(texts[report.article_id][at] for at in report.positions),
-                tuple(
-                    at
-                    for at in report.positions
-                    if (report.article_id, at) in elsewhere or report.article_id not in originals
-                ),
-            )
-            for report in reports
-        ]
-        for check, reports in parts.items()
-    }
-    # An article that tells nothing just now, as when it is being read again, keeps its pin.
-    earlier = event_checks.pins_of(cursor, event_ids)
-    dormant = [pin for pin in earlier if pin.report.article_id not in article_ids]
-    pins[next(iter(pins))] += dormant
-    event_checks.record(cursor, action, description, by, event_ids, pins)
-    _apply(cursor, [*article_ids, *(pin.report.article_id for pin in dormant)])
+    article_ids = list({report.article_id for reports in parts.values() for report in reports})
+    texts = sentences.by_article(cursor, article_ids)
+    elsewhere = events.other_mentions(cursor, article_ids, event_ids)
+
+    def pin(report: Report) -> Pin:
+        own = texts[report.article_id]
+        dismissed = (
+            text for at, text in enumerate(own) if (report.article_id, at) not in elsewhere
+        )
+        seen = tuple(own[at] for at in report.positions)
+        return Pin(report, seen, tuple(map(sentence_key, dismissed)))
+
+    merged_before = events.merged_into(cursor, event_ids)
+    pins = {check: [pin(report) for report in reports] for check, reports in parts.items()}
+    correction_id = event_checks.record(cursor, action, description, by, event_ids, pins)
+    _apply(cursor, event_checks.articles_of(cursor, correction_id))
+    merged = events.merged_into(cursor, [check.event_id for check in parts])
+    if joined := sorted(merged - merged_before - set(event_ids)):
+        matching = f"{description}. It then matched, and took in, {', '.join(joined)}"
+        event_checks.amend(cursor, correction_id, matching)
 
 
 def _apply(cursor: Cursor, article_ids: list[str]) -> None:
+    """Events first, since a sentence's label depends on which others it is left with."""
     former = review_labels.take_back_events(cursor, article_ids)
+    reviewing.show(cursor, article_ids)
+    events_of = events.mention_counts(cursor, article_ids)
     for article_id, signed_pins in event_checks.pins_in(cursor, article_ids).items():
         for signed in signed_pins:
-            pin = signed.pin
-            for at, text in zip(pin.report.positions, pin.sentences, strict=True):
-                # A sentence of two events stays an event sentence, of its own kind.
-                is_shared = at in pin.shared
-                if not (pin.is_rejected and is_shared):
-                    kind = None if pin.is_rejected or is_shared else signed.kind
+            for text in () if signed.is_inherited else signed.pin.sentences:
+                # A sentence of another event too stays an event sentence, of its own kind.
+                is_event = not signed.pin.is_rejected
+                is_shared = events_of.get((article_id, text), 0) > is_event
+                if is_event or not is_shared:
+                    kind = signed.kind if is_event and not is_shared else None
                     number = reviewing.sentence_number(cursor, article_id, text, "events")
-                    answer = Answer(not pin.is_rejected, kind, signed.by)
+                    answer = Answer(is_event, kind, signed.by)
                     review_labels.put(cursor, number, "events", answer, signed.at)
     review_labels.drop_unlabelled(cursor, former)
     reviewing.show(cursor, article_ids)

@@ -90,13 +90,12 @@ def extract_batch(cursor: Cursor, batch: list[str]) -> dict[str, str]:
 
 def _pinned(cursor: Cursor, article_ids: list[str]) -> dict[str, PinnedArticle]:
     pins = event_checks.pins_in(cursor, article_ids)
-    denied: dict[str, set[int]] = defaultdict(set)
+    is_event: dict[str, dict[int, bool]] = defaultdict(dict)
     for (article_id, position), answer in (verdicts(cursor, pins) if pins else {}).items():
-        if not answer.is_event:
-            denied[article_id].add(position)
+        is_event[article_id][position] = answer.is_event
     return {
         key: PinnedArticle(
-            [one.pin for one in signed], event_reports.predicted(cursor, key), denied[key]
+            [one.pin for one in signed], event_reports.predicted(cursor, key), is_event[key]
         )
         for key, signed in pins.items()
     }

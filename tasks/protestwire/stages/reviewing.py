@@ -7,7 +7,7 @@ from protestwire.errors import ProtestwireError
 from protestwire.stages.events import settle_now
 from protestwire.stages.labels import LONGEST_SENTENCE
 from protestwire.stages.verdicts import republish
-from protestwire.store import label_set, review_labels
+from protestwire.store import label_set, review_labels, sentences
 from protestwire.store.database import Cursor
 from protestwire.store.review_labels import Answer
 
@@ -19,6 +19,9 @@ def label(cursor: Cursor, article_id: str, text: str, way: str, answer: Answer) 
     if len(text) > LONGEST_SENTENCE:
         raise ProtestwireError(f"Over {LONGEST_SENTENCE:,} characters is too long. Skip it.")
     label_set.lock(cursor)
+    # A sample outlives its articles.
+    if way not in ("random", "second") and not sentences.by_article(cursor, [article_id]):
+        raise ProtestwireError("That article is no longer stored. Go on to another sentence.")
     review_labels.put(cursor, sentence_number(cursor, article_id, text, way), way, answer)
     show(cursor, [article_id])
 
@@ -46,7 +49,7 @@ def sentence_number(cursor: Cursor, article_id: str, text: str, way: str) -> int
     """Only the random sample adds articles to the test set: the others were chosen."""
     is_held_out = zlib.crc32(article_id.encode()) % VALIDATION_ONE_IN == 0
     split = "test" if way == "random" else "validation" if is_held_out else "train"
-    return review_labels.sentence_for(cursor, article_id, text, split)
+    return review_labels.sentence_for(cursor, article_id, text, split, way)
 
 
 def show(cursor: Cursor, article_ids: Iterable[str]) -> None:

@@ -40,6 +40,7 @@ class SignedPin:
     kind: str | None
     by: str
     at: datetime
+    is_inherited: bool
 
 
 def standing(cursor: Cursor, event_ids: Iterable[str]) -> dict[str, Check]:
@@ -76,7 +77,7 @@ def record(
     by: str,
     replacing: Sequence[str],
     checks: Mapping[Check, Sequence[Pin]],
-) -> None:
+) -> int:
     cursor.execute(
         """INSERT INTO event_corrections (action, description, corrected_by) VALUES (%s, %s, %s)
            RETURNING correction_id""",
@@ -98,13 +99,44 @@ def record(
         (check_id,) = one_row(cursor)
         for pin in pins:
             report = pin.report
-            lists = report.positions, pin.sentences, pin.shared, sorted(report.words)
+            lists = report.positions, pin.sentences, pin.dismissed, sorted(report.words)
             cursor.execute(
                 f"""INSERT INTO pinned_reports (check_id, article_id, positions, sentence_texts,
-                                                shared_positions, words, {FACT_COLUMNS})
+                                                dismissed_keys, words, {FACT_COLUMNS})
                     VALUES %s""",
                 [(check_id, report.article_id, *map(list, lists), *fact_row(report.facts))],
             )
+    return int(correction_id)
+
+
+def inherit_pins(cursor: Cursor, article_ids: Sequence[str]) -> None:
+    """From other printings of their stories, so that a correction outlives any one of them."""
+    cursor.execute(
+        f"""INSERT INTO pinned_reports (check_id, article_id, is_inherited, positions,
+                                        sentence_texts, dismissed_keys, words, {FACT_COLUMNS})
+            SELECT DISTINCT check_id, heir.article_id, true, positions, sentence_texts,
+                   dismissed_keys, words, {_PIN_FACTS}
+            FROM pinned_reports AS pin JOIN event_checks USING (check_id)
+            JOIN articles AS pinned USING (article_id)
+            JOIN articles AS heir ON coalesce(heir.duplicate_of, heir.article_id)
+                                   = coalesce(pinned.duplicate_of, pinned.article_id)
+            WHERE replaced_by IS NULL AND heir.article_id = ANY(%s) AND NOT EXISTS
+                (SELECT FROM pinned_reports
+                 WHERE check_id = pin.check_id AND article_id = heir.article_id)""",
+        [list(article_ids)],
+    )
+
+
+def any_stand(cursor: Cursor) -> bool:
+    cursor.execute("SELECT FROM event_checks WHERE replaced_by IS NULL LIMIT 1")
+    return bool(cursor.rowcount)
+
+
+def amend(cursor: Cursor, correction_id: int, description: str) -> None:
+    cursor.execute(
+        "UPDATE event_corrections SET description = %s WHERE correction_id = %s",
+        [description, correction_id],
+    )
 
 
 def articles_of(cursor: Cursor, correction_id: int) -> list[str]:
@@ -178,16 +210,18 @@ def _standing(cursor: Cursor, where: str, values: Sequence[object]) -> dict[str,
 
 def _pins(cursor: Cursor, column: str, values: Iterable[str]) -> list[SignedPin]:
     cursor.execute(
-        f"""SELECT checked.kind, corrected_by, corrected_at, event_id, is_rejected, article_id,
-                   positions, sentence_texts, shared_positions, words, {_PIN_FACTS}
+        f"""SELECT checked.kind, corrected_by, corrected_at, is_inherited, event_id, is_rejected,
+                   article_id, positions, sentence_texts, dismissed_keys, words, {_PIN_FACTS}
             FROM pinned_reports AS pin JOIN event_checks AS checked USING (check_id)
             JOIN event_corrections USING (correction_id)
             WHERE replaced_by IS NULL AND {column} = ANY(%s) ORDER BY check_id, positions""",
         [list(values)],
     )
     found = []
-    for kind, by, at, event_id, is_rejected, article_id, *rest in cursor:
-        positions, sentences, shared, words = map(tuple, rest[:4])
+    for kind, by, at, is_inherited, event_id, is_rejected, article_id, *rest in cursor:
+        positions, sentences, dismissed, words = map(tuple, rest[:4])
         report = Report(article_id, positions, frozenset(words), facts_from(rest[4:]), event_id)
-        found.append(SignedPin(Pin(report, sentences, shared, is_rejected), kind, by, at))
+        found.append(
+            SignedPin(Pin(report, sentences, dismissed, is_rejected), kind, by, at, is_inherited)
+        )
     return found

@@ -76,10 +76,6 @@ def in_events(cursor: Cursor, event_ids: Iterable[str]) -> Reports:
     return _select(cursor, f"event_id = ANY(%s) AND {IS_LIVE}", [list(event_ids)])
 
 
-def reprints_in(cursor: Cursor, event_id: str) -> Reports:
-    return _select(cursor, "event_id = %s AND is_reprint AND NOT is_withdrawn", [event_id])
-
-
 def pinned_to(cursor: Cursor, event_ids: Iterable[str]) -> Reports:
     return _select(cursor, "pinned_to = ANY(%s) AND NOT is_withdrawn", [list(event_ids)])
 

@@ -41,6 +41,24 @@ def other_mentions(
     return set(cursor)
 
 
+def mention_counts(cursor: Cursor, article_ids: Sequence[str]) -> dict[tuple[str, str], int]:
+    """The number of events that each of their sentences mentions, by its text."""
+    cursor.execute(
+        """SELECT article_id, sentence, count(DISTINCT event_id) FROM event_evidence
+           WHERE article_id = ANY(%s) GROUP BY 1, 2""",
+        [list(article_ids)],
+    )
+    return {(article_id, text): number for article_id, text, number in cursor}
+
+
+def merged_into(cursor: Cursor, event_ids: Sequence[str]) -> set[str]:
+    cursor.execute(
+        "SELECT cited_id FROM event_ids WHERE event_id = ANY(%s) AND state = 'merged'",
+        [list(event_ids)],
+    )
+    return {cited_id for (cited_id,) in cursor}
+
+
 def is_unsettled(cursor: Cursor, article_ids: Sequence[str]) -> bool:
     """Whether their reports may be of a text that they no longer have."""
     cursor.execute(

@@ -10,6 +10,7 @@ from protestwire.store.export_layouts import Layout
 
 ROWS_PER_FETCH = 5_000
 BACKLOGS = ("backlog", "reprint_backlog", "event_backlog")
+IS_CHECKED = "event_id IN (SELECT event_id FROM event_checks WHERE replaced_by IS NULL)"
 IS_OF_SOURCE = "lower(source) = lower(%(source)s)"
 
 _CONDITIONS = {
@@ -24,8 +25,7 @@ _CONDITIONS = {
         SELECT event_id FROM event_reports JOIN sentences USING (article_id)
         WHERE to_tsvector('english', text) @@ websearch_to_tsquery('english', %(text)s)
           AND position = ANY(positions) AND NOT is_withdrawn)""",
-    "is_checked": """(event_id IN (SELECT event_id FROM event_checks WHERE replaced_by IS NULL))
-                     = %(is_checked)s""",
+    "is_checked": f"({IS_CHECKED}) = %(is_checked)s",
 }
 _TYPES: dict[str, ColumnType] = {
     "text": "text",

@@ -6,7 +6,7 @@ from typing import Any
 
 from protestwire.exports.table import Filters
 from protestwire.store.database import Cursor, Record, one_row, records
-from protestwire.store.exports import IS_OF_SOURCE, chosen
+from protestwire.store.exports import IS_CHECKED, IS_OF_SOURCE, chosen
 
 Rows = list[tuple[Any, ...]]
 
@@ -15,8 +15,7 @@ def counts(cursor: Cursor, filters: Filters) -> Record:
     cursor.execute(
         f"""SELECT count(*) AS events, count(DISTINCT country_code) AS countries,
                    count(*) - count(latitude) AS unplaced,
-                   count(*) FILTER (WHERE event_id IN (SELECT event_id FROM event_checks
-                                                       WHERE replaced_by IS NULL)) AS checked
+                   count(*) FILTER (WHERE {IS_CHECKED}) AS checked
             FROM events WHERE {chosen(filters)}""",
         asdict(filters),
     )

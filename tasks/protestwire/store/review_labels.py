@@ -5,13 +5,14 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from datetime import datetime
 
-from protestwire.models.labels import sentence_key
 from protestwire.store.database import Cursor, one_row
 
 ORIGINS = {
     way: f"review: {way}"
     for way in ("uncertain", "random", "second", "disputes", "chosen", "events")
 }
+# These are given with the model's answer in view, to correct it. The others are blind votes.
+CORRECTING = ("chosen", "events")
 IS_FROM_BROWSER = f"origin IN {tuple(ORIGINS.values())}"
 
 
@@ -29,8 +30,11 @@ class Outcome:
     answer: Answer
 
 
-def sentence_for(cursor: Cursor, article_id: str, text: str, split: str) -> int:
-    """Its number among the labelled sentences. `split` is for a story that has none yet."""
+def sentence_for(cursor: Cursor, article_id: str, text: str, split: str, way: str) -> int:
+    """Its number among the labelled sentences. `split` is for a story that has none yet.
+
+    One that is picked from a test article is withheld: it would favour the model that found it.
+    """
     cursor.execute(
         """SELECT labelled_article_id, labelled_sentence_id, text
            FROM labelled_articles JOIN labelled_sentences USING (labelled_article_id)
@@ -39,20 +43,28 @@ def sentence_for(cursor: Cursor, article_id: str, text: str, split: str) -> int:
     )
     known = cursor.fetchall()
     for _, number, stored in known:
-        if sentence_key(stored) == sentence_key(text):
+        if stored == text:
             return int(number)
     labelled_article = known[0][0] if known else _add_article(cursor, article_id, split)
     cursor.execute(
         """WITH added AS (
                INSERT INTO labelled_sentences
-                   (labelled_sentence_id, labelled_article_id, position, text, source)
+                   (labelled_sentence_id, labelled_article_id, position, text, source,
+                    is_withheld)
                SELECT coalesce(max(labelled_sentence_id), 0) + 1, %(labelled)s,
                       (SELECT min(position) FROM sentences
                        WHERE article_id = %(article)s AND text = %(text)s),
-                      %(text)s, (SELECT source FROM articles WHERE article_id = %(article)s)
+                      %(text)s, (SELECT source FROM articles WHERE article_id = %(article)s),
+                      (SELECT %(is_picked)s AND split = 'test' FROM labelled_articles
+                       WHERE labelled_article_id = %(labelled)s)
                FROM labelled_sentences RETURNING labelled_sentence_id)
            INSERT INTO uncompared_sentences SELECT * FROM added RETURNING *""",
-        {"labelled": labelled_article, "article": article_id, "text": text},
+        {
+            "labelled": labelled_article,
+            "article": article_id,
+            "text": text,
+            "is_picked": way in CORRECTING,
+        },
     )
     return int(one_row(cursor)[0])
 
@@ -69,7 +81,7 @@ def put(
                = (excluded.is_event, excluded.kind, excluded.labelled_at)""",
         [
             *(sentence, ORIGINS[way], answer.labeller, answer.is_event, answer.kind),
-            *(way == "disputes", at),
+            *(way in (*CORRECTING, "disputes"), at),
         ],
     )
 
@@ -125,16 +137,24 @@ def located(cursor: Cursor, sentence: int) -> tuple[str | None, str] | None:
 
 
 def outcomes(cursor: Cursor, article_ids: Iterable[str]) -> dict[str, list[Outcome]]:
-    """For each article, those of every printing of its story. The oldest first, its own last."""
+    """For each article, those of its story, past or present. The oldest first, its own last."""
     cursor.execute(
         f"""SELECT wanted.article_id, labelled_sentence_id
             FROM labelled_sentences JOIN labelled_articles USING (labelled_article_id)
             JOIN articles AS labelled USING (article_id)
             JOIN articles AS wanted ON coalesce(wanted.duplicate_of, wanted.article_id)
                                      = coalesce(labelled.duplicate_of, labelled.article_id)
-            WHERE wanted.article_id = ANY(%s) AND labelled_sentence_id IN
-                (SELECT labelled_sentence_id FROM labels WHERE {IS_FROM_BROWSER})""",
-        [list(article_ids)],
+            WHERE wanted.article_id = ANY(%(ids)s) AND labelled_sentence_id IN
+                (SELECT labelled_sentence_id FROM labels WHERE {IS_FROM_BROWSER})
+            UNION
+            SELECT heir.article_id, labelled_sentence_id
+            FROM pinned_reports AS heir JOIN event_checks USING (check_id)
+            JOIN pinned_reports AS pin USING (check_id, sentence_texts)
+            JOIN labelled_articles ON labelled_articles.article_id = pin.article_id
+            JOIN labelled_sentences USING (labelled_article_id)
+            WHERE heir.article_id = ANY(%(ids)s) AND heir.is_inherited AND replaced_by IS NULL
+              AND text = ANY(sentence_texts)""",
+        {"ids": list(article_ids)},
     )
     wanted_by = defaultdict(list)
     for article_id, number in cursor:
@@ -159,6 +179,16 @@ def outcomes(cursor: Cursor, article_ids: Iterable[str]) -> dict[str, list[Outco
         key: sorted(some, key=lambda outcome: outcome.article_id == key)
         for key, some in found.items()
     }
+
+
+def articles(cursor: Cursor) -> list[str]:
+    cursor.execute(
+        f"""SELECT DISTINCT article_id
+            FROM labels JOIN labelled_sentences USING (labelled_sentence_id)
+            JOIN labelled_articles USING (labelled_article_id)
+            WHERE article_id IS NOT NULL AND {IS_FROM_BROWSER}"""
+    )
+    return [article_id for (article_id,) in cursor]
 
 
 def exist(cursor: Cursor) -> bool:

@@ -41,7 +41,7 @@ _QUEUES = {
         WHERE article_id IS NOT NULL AND labelled_sentence_id IN (
             SELECT labelled_sentence_id FROM labels GROUP BY 1
             HAVING count(DISTINCT labeller) = 1 AND min(labeller) <> %(by)s
-               AND bool_or({IS_FROM_BROWSER} AND origin <> '{ORIGINS["events"]}'))
+               AND bool_or({IS_FROM_BROWSER}) AND NOT bool_or(is_final))
         ORDER BY md5(%(by)s || labelled_sentence_id)""",
     "disputes": f"""
         SELECT article_id, position, text, labelled_sentence_id FROM {_LABELLED}

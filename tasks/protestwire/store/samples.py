@@ -56,24 +56,38 @@ def exists(cursor: Cursor) -> bool:
 def tally(cursor: Cursor, sample_id: int) -> dict[str, tuple[int, int]]:
     """Each stratum's labelled sentences, and the events among them.
 
-    A sentence that was labelled only in another queue was chosen, so it does not count.
+    Only the sample's own labels, second opinions and settlements count, as the rest were chosen.
+    A label from an earlier sample counts once the queue has come as far as its sentence.
     """
     cursor.execute(
-        """SELECT DISTINCT ON (turn) labelled_sentence_id, stratum
-           FROM sampled_sentences JOIN labelled_articles USING (article_id)
-           JOIN labelled_sentences USING (labelled_article_id, text)
-           JOIN labels USING (labelled_sentence_id) WHERE sample_id = %s AND origin = %s""",
-        [sample_id, ORIGINS["random"]],
+        """WITH votes AS (
+               SELECT DISTINCT ON (turn, labeller) turn, is_event, is_final, labelled_at,
+                      max(labelled_at) FILTER (WHERE origin = %(random)s)
+                          OVER (PARTITION BY turn) AS sampled_at
+               FROM sampled_sentences JOIN labelled_articles USING (article_id)
+               JOIN labelled_sentences USING (labelled_article_id, text)
+               JOIN labels USING (labelled_sentence_id)
+               WHERE sample_id = %(sample)s AND origin IN %(origins)s
+               ORDER BY turn, labeller, is_final DESC, labelled_at DESC
+           ), answers AS (
+               SELECT DISTINCT ON (turn) turn, is_event, sampled_at
+               FROM votes WHERE sampled_at IS NOT NULL
+               ORDER BY turn, is_final DESC,
+                        CASE WHEN NOT is_final THEN count(*) OVER (PARTITION BY turn, is_event) END
+                            DESC, labelled_at DESC
+           ), queue AS (
+               SELECT stratum, turn, is_event,
+                      max(turn) FILTER (WHERE sampled_at > drawn_at) OVER () AS reached,
+                      min(turn) FILTER (WHERE is_event IS NULL) OVER () AS first_open
+               FROM samples JOIN sampled_sentences USING (sample_id) LEFT JOIN answers USING (turn)
+               WHERE sample_id = %(sample)s)
+           SELECT stratum, count(*), count(*) FILTER (WHERE is_event) FROM queue
+           WHERE is_event IS NOT NULL AND (turn <= reached OR coalesce(turn < first_open, true))
+           GROUP BY 1""",
+        {
+            "sample": sample_id,
+            "random": ORIGINS["random"],
+            "origins": tuple(ORIGINS[way] for way in ("random", "second", "disputes")),
+        },
     )
-    labelled = cursor.fetchall()
-    cursor.execute(
-        """SELECT labelled_sentence_id, is_event FROM sentence_labels
-           WHERE labelled_sentence_id = ANY(%s::bigint[])""",
-        [[number for number, _ in labelled]],
-    )
-    is_event = dict(cursor.fetchall())
-    found: dict[str, tuple[int, int]] = {}
-    for number, stratum in labelled:
-        sentences, events = found.get(stratum, (0, 0))
-        found[stratum] = sentences + 1, events + is_event[number]
-    return found
+    return {stratum: (labelled, events) for stratum, labelled, events in cursor}

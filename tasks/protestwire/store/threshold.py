@@ -22,7 +22,13 @@ def change(cursor: Cursor, threshold: float) -> int:
         f"""UPDATE articles SET is_event_article = NOT is_event_article
             WHERE event_score IS NOT NULL AND is_event_article <> ({IS_EVENT_ARTICLE})"""
     )
-    return cursor.rowcount
+    changed = cursor.rowcount
+    # These stay event articles, but their unlabelled sentences may come or go.
+    cursor.execute(
+        "SELECT DISTINCT article_id FROM loaded_predictions WHERE checked_by IS NOT NULL"
+    )
+    judge_again(cursor, [article_id for (article_id,) in cursor])
+    return changed
 
 
 def judge_again(cursor: Cursor, article_ids: list[str]) -> None:
@@ -37,13 +43,14 @@ def judge_again(cursor: Cursor, article_ids: list[str]) -> None:
 def counts_at(cursor: Cursor, thresholds: list[float]) -> list[tuple[float, int, int]]:
     """The event articles and their event sentences that each threshold would give."""
     cursor.execute(
-        """WITH scored AS (SELECT CASE WHEN count(checked_by) = 0 THEN event_score END
-                                      AS event_score, count(*) AS sentences
+        """WITH scored AS (SELECT event_score, count(*) AS sentences, count(checked_by) AS checked
                            FROM articles JOIN loaded_predictions USING (article_id)
                            GROUP BY article_id)
-           SELECT threshold, count(sentences), coalesce(sum(sentences), 0)::bigint
+           SELECT threshold, count(sentences),
+                  coalesce(sum(CASE WHEN event_score < threshold THEN checked ELSE sentences END),
+                           0)::bigint
            FROM unnest(%s::float8[]) AS threshold
-           LEFT JOIN scored ON coalesce(event_score >= threshold, true)
+           LEFT JOIN scored ON checked > 0 OR coalesce(event_score >= threshold, true)
            GROUP BY 1 ORDER BY 1""",
         [thresholds],
     )
