@@ -24,6 +24,7 @@ PATHS = (
     "?country=India&kind=demonstration&from=2015-01-01",
     "?text=police",
     "?source=Wikipedia+Current+events&checked=no",
+    "?text=-police",
     "review",
     "review/uncertain",
     "review/random",

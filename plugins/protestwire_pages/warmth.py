@@ -1,5 +1,6 @@
 """Every write finds events again, which needs spaCy. It is loaded while the person reads."""
 
+import gc
 import logging
 from functools import cache
 from threading import Timer
@@ -23,5 +24,7 @@ def _load() -> None:
     try:
         places.prepare()
         find_entities(["Lyon"])
+        # Or every full collection walks spaCy's objects, and holds a page up for half a second.
+        gc.freeze()
     except ProtestwireError as error:
         log.warning("Corrections will fail. %s", error)

@@ -120,6 +120,7 @@ def up(port: int, watch: bool) -> None:
         spacy_model_folder()
         with serving(database, port) as airflow:
             say(f"Airflow:   {airflow.api.address}")
+            airflow.api.wake_pages()
             passwords = logins.passwords()
             say(f"Events:    {airflow.api.address}{PAGES}/")
             say(f"User:      {logins.ADMIN}")

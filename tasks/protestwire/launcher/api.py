@@ -1,6 +1,7 @@
 """The few calls of Airflow's REST API that the commands need."""
 
 import os
+from contextlib import suppress
 from datetime import UTC, datetime
 from typing import Any
 from urllib.parse import quote
@@ -10,7 +11,7 @@ import httpx
 from protestwire import settings
 from protestwire.errors import ProtestwireError, TransientError, first_line
 from protestwire.launcher.logins import ADMIN, passwords
-from protestwire.launcher.names import NIGHTLY, POOLS
+from protestwire.launcher.names import NIGHTLY, PAGES, POOLS
 from protestwire.settings import airflow_home
 
 DAG = f"/api/v2/dags/{NIGHTLY}"
@@ -35,6 +36,11 @@ class Api:
                 pool = {"name": name, "slots": slots, "description": description}
                 self.call("POST", "/api/v2/pools", pool, allow=409)
         self.call("PATCH", f"{self.dag}?update_mask=is_paused", {"is_paused": False})
+
+    def wake_pages(self) -> None:
+        """Their first request loads them, which no person should wait for."""
+        with suppress(httpx.TransportError):
+            self._client.get(f"{PAGES}/")
 
     def trigger(self, prefix: str, conf: dict[str, Any]) -> str:
         run_id = f"{prefix}__{datetime.now(UTC):%Y-%m-%dT%H:%M:%S.%f}"

@@ -24,12 +24,13 @@ _FOLDERS = re.compile(r"(?<!\S)(?:\w+:/)?/[^?]*/([^/?]*)(?:\?\S*)?")
 
 def contents(cursor: Cursor, filters: Filters, limit: int, offset: int = 0) -> dict[str, Any]:
     articles = overview.articles_by_day(cursor, filters)
-    bars = timeline(overview.events_by_day(cursor, filters), articles, filters.first, filters.last)
+    chosen = overview.choose(cursor, filters, limit, offset)
+    bars = timeline(chosen.by_day, articles, filters.first, filters.last)
     is_dated = filters.first or filters.last
     return {
         "has_articles": overview.has_articles(cursor),
         "is_filtered": filters != Filters(),
-        "counts": overview.counts(cursor, filters),
+        "counts": chosen.counts,
         "articles": sum(bars.articles) + (0 if is_dated else articles.get(None, 0)),
         "waiting": max(exports.unsettled(cursor).values()),
         "timeline": bars,
@@ -39,8 +40,8 @@ def contents(cursor: Cursor, filters: Filters, limit: int, offset: int = 0) -> d
             "events": [(kind, bars.events[kind]) for kind in (*KINDS, None) if kind in bars.events],
             "articles": bars.articles,
         },
-        "map_chart": overview.places(cursor, filters),
-        "events": overview.latest(cursor, filters, limit, offset),
+        "map_chart": chosen.places,
+        "events": chosen.latest,
         "runs": reports.recent_runs(cursor, NEWEST),
         "rejects": overview.rejects(cursor, NEWEST),
         "gaps": overview.gaps(cursor, filters, NEWEST),

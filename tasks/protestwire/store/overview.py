@@ -1,6 +1,6 @@
 """The chosen events, counted and listed."""
 
-from dataclasses import asdict
+from dataclasses import asdict, dataclass
 from datetime import date
 from typing import Any
 
@@ -11,25 +11,43 @@ from protestwire.store.exports import IS_CHECKED, IS_OF_SOURCE, chosen
 Rows = list[tuple[Any, ...]]
 
 
-def counts(cursor: Cursor, filters: Filters) -> Record:
-    cursor.execute(
-        f"""SELECT count(*) AS events, count(DISTINCT country_code) AS countries,
-                   count(*) - count(latitude) AS unplaced,
-                   count(*) FILTER (WHERE {IS_CHECKED}) AS checked
-            FROM events WHERE {chosen(filters)}""",
-        asdict(filters),
-    )
-    return records(cursor)[0]
+@dataclass(frozen=True)
+class Chosen:
+    counts: dict[str, int]
+    # Day, precision, kind and number.
+    by_day: Rows
+    # Longitude, latitude, name, whether it is a town, and number. The largest first.
+    places: Rows
+    latest: list[Record]
 
 
-def events_by_day(cursor: Cursor, filters: Filters) -> Rows:
-    """Day, precision, kind and number."""
+def choose(cursor: Cursor, filters: Filters, limit: int, offset: int = 0) -> Chosen:
+    """In one statement, since a filter on source or text is costly."""
     cursor.execute(
-        f"""SELECT event_date, date_precision, kind, count(*) FROM events WHERE {chosen(filters)}
-            GROUP BY 1, 2, 3""",
-        asdict(filters),
+        f"""WITH chosen AS MATERIALIZED (
+                SELECT event_id, kind, event_date, date_precision, country_code, latitude,
+                       longitude, coalesce(place, region) AS name,
+                       place_precision = 'city' AS is_town
+                FROM events WHERE {chosen(filters)})
+            SELECT (SELECT json_build_object(
+                        'events', count(*), 'countries', count(DISTINCT country_code),
+                        'unplaced', count(*) - count(latitude),
+                        'checked', count(*) FILTER (WHERE {IS_CHECKED})) FROM chosen),
+                   to_json(ARRAY(SELECT json_build_array(event_date, date_precision, kind, count(*))
+                                 FROM chosen GROUP BY event_date, date_precision, kind)),
+                   to_json(ARRAY(
+                       SELECT json_build_array(
+                           longitude, latitude, min(concat_ws(', ', name, country)), is_town,
+                           count(*))
+                       FROM chosen JOIN countries USING (country_code) WHERE latitude IS NOT NULL
+                       GROUP BY longitude, latitude, is_town ORDER BY count(*) DESC, longitude)),
+                   ARRAY(SELECT event_id FROM chosen ORDER BY event_date DESC NULLS LAST, event_id
+                         LIMIT %(limit)s OFFSET %(offset)s)""",
+        asdict(filters) | {"limit": limit, "offset": offset},
     )
-    return cursor.fetchall()
+    counts, by_day, places, latest = one_row(cursor)
+    days = [(day and date.fromisoformat(day), *rest) for day, *rest in by_day]
+    return Chosen(counts, days, places, details(cursor, latest))
 
 
 def articles_by_day(cursor: Cursor, filters: Filters) -> dict[date | None, int]:
@@ -41,27 +59,6 @@ def articles_by_day(cursor: Cursor, filters: Filters) -> dict[date | None, int]:
         asdict(filters),
     )
     return dict(cursor.fetchall())
-
-
-def places(cursor: Cursor, filters: Filters) -> Rows:
-    """Longitude, latitude, name, whether it is a town, and the number of events. Largest first."""
-    cursor.execute(
-        f"""SELECT longitude, latitude, min(concat_ws(', ', coalesce(place, region), country)),
-                   place_precision = 'city', count(*)
-            FROM events JOIN countries USING (country_code)
-            WHERE latitude IS NOT NULL AND {chosen(filters)} GROUP BY 1, 2, 4 ORDER BY 5 DESC, 3""",
-        asdict(filters),
-    )
-    return cursor.fetchall()
-
-
-def latest(cursor: Cursor, filters: Filters, limit: int, offset: int = 0) -> list[Record]:
-    cursor.execute(
-        f"""SELECT event_id FROM events WHERE {chosen(filters)}
-            ORDER BY event_date DESC NULLS LAST, event_id LIMIT %(limit)s OFFSET %(offset)s""",
-        asdict(filters) | {"limit": limit, "offset": offset},
-    )
-    return details(cursor, [event_id for (event_id,) in cursor])
 
 
 def details(cursor: Cursor, event_ids: list[str]) -> list[Record]:
