@@ -7,8 +7,7 @@ ENV PATH=/opt/venv/bin:$PATH \
     UV_NO_CACHE=1 \
     PYTHONUNBUFFERED=1 \
     PROTESTWIRE_CACHE=/opt/cache \
-    AIRFLOW__CORE__DAGS_FOLDER=/opt/venv/lib/python3.11/site-packages/protestwire/dags \
-    AIRFLOW__CORE__PLUGINS_FOLDER=/opt/venv/lib/python3.11/site-packages/protestwire/plugins
+    AIRFLOW__CORE__DAGS_FOLDER=/opt/venv/lib/python3.11/site-packages/protestwire/dags
 RUN python -m venv /opt/venv && /opt/venv/bin/pip install --no-cache-dir uv==0.13.15
 
 # Libraries first, so that a change to the code does not download them again.

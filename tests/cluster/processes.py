@@ -42,7 +42,6 @@ class Cluster:
             "PATH": os.pathsep.join(path),
             "PGHOST": database.parameters["host"],
             "AIRFLOW__CORE__DAGS_FOLDER": str(settings.shipped("dags")),
-            "AIRFLOW__CORE__PLUGINS_FOLDER": str(settings.shipped("plugins")),
         }
 
     def local(self, text):

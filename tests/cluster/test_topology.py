@@ -64,6 +64,7 @@ def log_in_the_ui(cluster, run_id, task_id, attempt):
         login = {"username": "admin", "password": variables["PROTESTWIRE_AIRFLOW_PASSWORD"]}
         token = client.post("/auth/token", json=login).json()["access_token"]
         client.headers["Authorization"] = f"Bearer {token}"
+        assert "nurses went on strike" in client.get("/protestwire/?text=nurses").text
         return client.get(path, params={"map_index": 0}).text
 
 

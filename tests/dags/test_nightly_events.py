@@ -81,7 +81,9 @@ def test_scheduled_watched_and_manual_runs_load_the_news_once(home):
         write_lines(home / "inbox/tuesday.jsonl", {"text": MARCH})
         assert finished_runs(api, 3)[1:] == [("manual", "success")] * 2
 
-        assert "0 read, 2 unchanged" in protestwire("demo", home / "inbox").stdout
+        printed = protestwire("demo", home / "inbox").stdout
+        assert "0 read, 2 unchanged" in printed and str(home / "report.html") in printed
+        assert MARCH in (home / "report.html").read_text()
         assert "already up" in protestwire("up", expect=1).stderr
         found = protestwire("sql", "--csv", "SELECT text FROM event_sentences ORDER BY 1").stdout
         assert found.splitlines() == ["text", STRIKE, MARCH]

@@ -20,7 +20,7 @@ const CHARTS = {
     const hoverformat = { day: "%e %b %Y", week: "week of %e %b %Y", month: "%b %Y", year: "%Y" }[unit];
     return [traces, {
       barmode: "stack", bargap: periods.length > 80 ? 0 : 0.15, hovermode: "x unified", showlegend: true, legend: LEGEND,
-      xaxis: { type: "date", anchor: "y2", hoverformat, automargin: true, dtick: unit === "day" && periods.length < 8 ? DAY : undefined },
+      xaxis: { type: "date", anchor: "y2", ticks: "outside", hoverformat, automargin: true, dtick: unit === "day" && periods.length < 8 ? DAY : undefined },
       yaxis: { ...titled("Events"), ...counting(Math.max(...totals)), domain: [0.32, 1] },
       yaxis2: { ...titled("Articles"), ...counting(Math.max(...articles)), domain: [0, 0.24], nticks: 3 },
     }];
