@@ -4,6 +4,7 @@ import asyncio
 import logging
 import os
 import shutil
+import time
 from pathlib import Path
 
 from protestwire import locks
@@ -27,6 +28,8 @@ def conda_package(spec: str, folder: Path, *, data_only: bool = False, advice: s
                 asyncio.run(_fetch(spec, folder, data_only))
                 complete.touch()
     except Exception as error:
+        # rattler's thread is still in Python, and aborts the process if that exits first.
+        time.sleep(0.5)
         raise TransientError(
             f"Cannot download {spec} to {folder} ({first_line(error)}). Check the network and "
             f"the folder and run again, or set PROTESTWIRE_CONDA_CHANNEL to a mirror{advice}."
