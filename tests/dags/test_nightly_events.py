@@ -31,9 +31,10 @@ DESCRIBE_DAGS = """
 import json, sys
 from airflow.dag_processing.dagbag import DagBag
 bag = DagBag(sys.argv[1])
+slow = {"keras", "sklearn", "spacy", "tensorflow", "trafilatura", "protestwire.events.extraction"}
 print(json.dumps({
     "errors": bag.import_errors,
-    "heavy": sorted({"keras", "sklearn", "spacy", "tensorflow", "trafilatura"} & set(sys.modules)),
+    "heavy": sorted(slow & set(sys.modules)),
     "tasks": {
         dag_id: {
             task.task_id: [task.queue, task.pool, bool(task.retries and task.execution_timeout)]

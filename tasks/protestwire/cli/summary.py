@@ -2,7 +2,8 @@
 
 from protestwire.cli.output import count, print_table, program, say
 from protestwire.errors import ProtestwireError
-from protestwire.store import event_backlog, event_views, progress, reports, threshold
+from protestwire.exports.table import Filters
+from protestwire.store import event_backlog, event_views, overview, progress, reports, threshold
 from protestwire.store.database import Cursor
 from protestwire.store.runs import Run, Summary
 
@@ -111,10 +112,13 @@ def print_coverage(cursor: Cursor, totals: reports.Totals) -> None:
     sources = reports.undated_by_source(cursor, SOURCES_LISTED)
     listed = ", ".join(f"{number:,} of {source or NO_SOURCE}" for source, number in sources)
     say(f"Undated:  {count(totals.undated, 'article')}" + (f" ({listed})" if listed else ""))
-    gaps = reports.gaps(cursor, SOURCES_LISTED)
-    say(f"Gaps:     {f'{gaps[0][-1]:,}, listed in coverage_gaps' if gaps else 'none'}")
-    for source, first, last, days, _ in gaps:
-        say(f"          {source or NO_SOURCE}: no articles from {first} to {last} ({days:,} days)")
+    gaps = overview.gaps(cursor, Filters(), SOURCES_LISTED)
+    say(f"Gaps:     {gaps[0]['total']:,}, listed in coverage_gaps" if gaps else "Gaps:     none")
+    for gap in gaps:
+        say(
+            f"          {gap['source'] or NO_SOURCE}: no articles from {gap['first_day']} "
+            f"to {gap['last_day']} ({gap['days']:,} days)"
+        )
 
 
 def print_findings(cursor: Cursor) -> None:

@@ -20,6 +20,12 @@ class Facts:
     confidence: float
 
     @property
+    def date_precision(self) -> str | None:
+        if self.when is None:
+            return None
+        return "publication" if self.is_date_assumed else self.when.precision
+
+    @property
     def country_code(self) -> str | None:
         return self.place.country_code if self.place else None
 

@@ -1,7 +1,7 @@
 """What is exported, whatever the format."""
 
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass
 from datetime import date
 from typing import Any, Literal
 
@@ -22,6 +22,10 @@ class Filters:
     source: str | None = None
     text: str | None = None
     is_checked: bool | None = None
+
+    @property
+    def given(self) -> dict[str, Any]:
+        return {name: value for name, value in asdict(self).items() if value not in (None, ())}
 
 
 @dataclass(frozen=True)

@@ -3,7 +3,6 @@
 import base64
 import hashlib
 import re
-from dataclasses import asdict
 from datetime import UTC, datetime
 from importlib.metadata import version
 from typing import Any
@@ -61,7 +60,7 @@ def self_contained(cursor: Cursor, filters: Filters) -> str:
         templating.environment(),
         "report.html",
         **shown,
-        filters={name: value for name, value in asdict(filters).items() if value not in (None, ())},
+        filters=filters.given,
         models=reports.models(cursor),
         made_at=datetime.now(UTC),
         version=version("protestwire"),

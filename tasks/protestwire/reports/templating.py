@@ -6,6 +6,8 @@ from typing import Any
 
 from jinja2 import BaseLoader, ChoiceLoader, Environment, PackageLoader, StrictUndefined
 
+from protestwire.cli.output import count
+
 # Control characters, and halves of characters, which UTF-8 cannot hold.
 _UNWRITABLE = re.compile(r"[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f\ud800-\udfff]")
 _WEB_ADDRESS = re.compile(r"https?://[^\s/\\]\S*", re.IGNORECASE)
@@ -20,7 +22,7 @@ def environment(*more: BaseLoader) -> Environment:
         trim_blocks=True,
         lstrip_blocks=True,
     )
-    made.filters.update(number="{:,}".format, counted=_counted, moment=_moment, dated=_dated)
+    made.filters.update(number="{:,}".format, counted=count, moment=_moment, dated=_dated)
     made.filters["kind"] = lambda kind: (kind or "no kind").replace("_", " ")
     made.tests["web_address"] = lambda url: bool(url and _WEB_ADDRESS.fullmatch(url))
     return made
@@ -28,10 +30,6 @@ def environment(*more: BaseLoader) -> Environment:
 
 def render(templates: Environment, name: str, **values: Any) -> str:
     return _UNWRITABLE.sub("\ufffd", templates.get_template(name).render(values))
-
-
-def _counted(number: int, noun: str, plural: str | None = None) -> str:
-    return f"{number:,} {noun if number == 1 else plural or noun + 's'}"
 
 
 def _moment(at: datetime) -> str:

@@ -236,10 +236,8 @@ def _id_for(cursor: Cursor, moved: Reports, whole: Set[int], event_id: str) -> s
 
 
 def _described(facts: Facts) -> dict[str, str]:
-    when = facts.when
-    precision = when and ("publication" if facts.is_date_assumed else when.precision)
     return {
         "the kind": facts.kind or "none",
-        "the date": f"{when.day} ({precision})" if when else "unknown",
+        "the date": f"{facts.when.day} ({facts.date_precision})" if facts.when else "unknown",
         "the place": written(facts.place) or "unknown",
     }

@@ -17,7 +17,7 @@ from protestwire.readers.sentences import read_label_rows
 from protestwire.stages.label_matching import Matcher
 from protestwire.stages.label_placing import Placer, find_stored
 from protestwire.stages.verdicts import republish
-from protestwire.store import event_checks, label_set, review_labels
+from protestwire.store import label_set, review_labels, standing_checks
 from protestwire.store.database import Cursor, Database
 from protestwire.store.label_set import LabelSet
 from protestwire.store.labels import labelled
@@ -134,7 +134,7 @@ def remove_labels(database: Database, origin: str) -> Counter[str]:
     """Returns how many were removed from each split."""
     with database.transaction() as cursor:
         before = label_set.lock_and_load(cursor)
-        if origin == review_labels.ORIGINS["events"] and event_checks.any_stand(cursor):
+        if origin == review_labels.ORIGINS["events"] and standing_checks.any_stand(cursor):
             raise ProtestwireError(
                 "Those labels belong to corrections of events. Undo them on the page Corrections."
             )

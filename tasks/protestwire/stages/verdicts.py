@@ -6,9 +6,9 @@ from protestwire.models.copies import positions_of
 from protestwire.store import (
     backlog,
     event_backlog,
-    event_checks,
     review_labels,
     sentences,
+    standing_checks,
     threshold,
 )
 from protestwire.store.database import Cursor
@@ -31,7 +31,7 @@ def verdicts(cursor: Cursor, article_ids: Iterable[str]) -> dict[SentenceKey, An
 
 def publish(cursor: Cursor, models: Mapping[str, str | None]) -> None:
     """`models` has the version that counts for each article. The articles must be locked."""
-    event_checks.inherit_pins(cursor, list(models))
+    standing_checks.inherit_pins(cursor, list(models))
     sentences.publish(cursor, models, verdicts(cursor, models))
     event_backlog.add_pinned(cursor, list(models))
 
@@ -45,7 +45,7 @@ def republish(cursor: Cursor, article_ids: Iterable[str]) -> list[str]:
 
 def follow_stories(cursor: Cursor, article_ids: list[str]) -> None:
     """Locked articles that have joined or left a story gain or lose its labels."""
-    if review_labels.exist(cursor) or event_checks.any_stand(cursor):
+    if review_labels.exist(cursor) or standing_checks.any_stand(cursor):
         _publish_again(cursor, article_ids)
 
 

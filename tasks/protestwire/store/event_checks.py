@@ -9,9 +9,8 @@ from protestwire.events.pins import Pin
 from protestwire.events.reports import Facts, Report
 from protestwire.store import event_reports
 from protestwire.store.database import Cursor, one_row
-from protestwire.store.event_reports import FACT_COLUMNS, Stretch, fact_row, facts_from
-
-_PIN_FACTS = ", ".join(f"pin.{name.strip()}" for name in FACT_COLUMNS.split(","))
+from protestwire.store.event_reports import Stretch, fact_row, facts_from
+from protestwire.store.fact_columns import FACT_COLUMNS, facts_in
 
 
 @dataclass(frozen=True)
@@ -109,29 +108,6 @@ def record(
     return int(correction_id)
 
 
-def inherit_pins(cursor: Cursor, article_ids: Sequence[str]) -> None:
-    """From other printings of their stories, so that a correction outlives any one of them."""
-    cursor.execute(
-        f"""INSERT INTO pinned_reports (check_id, article_id, is_inherited, positions,
-                                        sentence_texts, dismissed_keys, words, {FACT_COLUMNS})
-            SELECT DISTINCT check_id, heir.article_id, true, positions, sentence_texts,
-                   dismissed_keys, words, {_PIN_FACTS}
-            FROM pinned_reports AS pin JOIN event_checks USING (check_id)
-            JOIN articles AS pinned USING (article_id)
-            JOIN articles AS heir ON coalesce(heir.duplicate_of, heir.article_id)
-                                   = coalesce(pinned.duplicate_of, pinned.article_id)
-            WHERE replaced_by IS NULL AND heir.article_id = ANY(%s) AND NOT EXISTS
-                (SELECT FROM pinned_reports
-                 WHERE check_id = pin.check_id AND article_id = heir.article_id)""",
-        [list(article_ids)],
-    )
-
-
-def any_stand(cursor: Cursor) -> bool:
-    cursor.execute("SELECT FROM event_checks WHERE replaced_by IS NULL LIMIT 1")
-    return bool(cursor.rowcount)
-
-
 def amend(cursor: Cursor, correction_id: int, description: str) -> None:
     cursor.execute(
         "UPDATE event_corrections SET description = %s WHERE correction_id = %s",
@@ -211,7 +187,7 @@ def _standing(cursor: Cursor, where: str, values: Sequence[object]) -> dict[str,
 def _pins(cursor: Cursor, column: str, values: Iterable[str]) -> list[SignedPin]:
     cursor.execute(
         f"""SELECT checked.kind, corrected_by, corrected_at, is_inherited, event_id, is_rejected,
-                   article_id, positions, sentence_texts, dismissed_keys, words, {_PIN_FACTS}
+                   article_id, positions, sentence_texts, dismissed_keys, words, {facts_in("pin")}
             FROM pinned_reports AS pin JOIN event_checks AS checked USING (check_id)
             JOIN event_corrections USING (correction_id)
             WHERE replaced_by IS NULL AND {column} = ANY(%s) ORDER BY check_id, positions""",

@@ -14,10 +14,8 @@ from protestwire.events.places import Place
 from protestwire.events.reports import Facts, Report
 from protestwire.events.sizes import Size
 from protestwire.store.database import Cursor
+from protestwire.store.fact_columns import FACT_COLUMNS
 
-FACT_COLUMNS = """kind, event_date, date_precision, country_code, region, place, geoname_id,
-    latitude, longitude, place_precision, size_text, size_low, size_high, organisations,
-    participants, confidence"""
 IS_LIVE = "NOT is_reprint AND NOT is_withdrawn"
 
 Reports = dict[int, Report]
@@ -178,12 +176,10 @@ def link_copies(cursor: Cursor, originals: Mapping[int, int | None]) -> None:
 
 def fact_row(facts: Facts) -> tuple[object, ...]:
     """In the order of FACT_COLUMNS."""
-    when = facts.when
-    precision = when and ("publication" if facts.is_date_assumed else when.precision)
     return (
         facts.kind,
-        when and when.day,
-        precision,
+        facts.when and facts.when.day,
+        facts.date_precision,
         *(astuple(facts.place) if facts.place else [None] * 7),
         *(astuple(facts.size) if facts.size else [None] * 3),
         list(facts.organisations),

@@ -40,11 +40,11 @@ def sentences(cursor: Cursor, event_id: str) -> Rows:
 def articles(cursor: Cursor, event_id: str, limit: int, offset: int) -> list[Record]:
     """Those that report it, reprints last, with the positions of their evidence."""
     cursor.execute(
-        """SELECT article_id, title, source, url, published_on, bool_and(is_reprint) AS is_reprint,
+        """SELECT article_id, bool_and(is_reprint) AS is_reprint,
                   array_agg(DISTINCT position) AS positions, count(*) OVER () AS total
            FROM event_reports JOIN articles USING (article_id), unnest(positions) AS position
            WHERE (event_id = %(id)s OR pinned_to = %(id)s) AND NOT is_withdrawn
-           GROUP BY article_id, title, source, url, published_on
+           GROUP BY article_id, published_on
            ORDER BY is_reprint, published_on, article_id LIMIT %(limit)s OFFSET %(offset)s""",
         {"id": event_id, "limit": limit, "offset": offset},
     )

@@ -7,7 +7,8 @@ from psycopg2.extras import execute_values
 
 from protestwire.events.reports import Facts
 from protestwire.store.database import Cursor
-from protestwire.store.event_reports import FACT_COLUMNS, IS_LIVE, fact_row, facts_from
+from protestwire.store.event_reports import IS_LIVE, fact_row, facts_from
+from protestwire.store.fact_columns import FACT_COLUMNS, facts_in
 
 
 def touched_days(cursor: Cursor, article_ids: Sequence[str]) -> list[tuple[str, str, date]]:
@@ -120,10 +121,7 @@ def add_countries(cursor: Cursor, countries: Iterable[tuple[str, str, int | None
 
 def save(cursor: Cursor, events: Mapping[str, Facts], event_of: Mapping[int, str]) -> set[str]:
     """Returns the events that lost a report."""
-    columns = [name.strip() for name in FACT_COLUMNS.split(",")]
-    stored, given = (
-        ", ".join(f"{table}.{name}" for name in columns) for table in ("events", "excluded")
-    )
+    stored, given = facts_in("events"), facts_in("excluded")
     execute_values(
         cursor,
         f"""INSERT INTO events (event_id, {FACT_COLUMNS}) VALUES %s

@@ -76,8 +76,7 @@ def unsettled(cursor: Cursor) -> dict[str, int]:
 
 def chosen(filters: Filters) -> str:
     """A condition on `events`, whose parameters are the filters' fields."""
-    given = [name for name, value in asdict(filters).items() if value not in (None, ())]
-    return " AND ".join(_CONDITIONS[name] for name in given) or "true"
+    return " AND ".join(_CONDITIONS[name] for name in filters.given) or "true"
 
 
 def _source(layout: Layout, filters: Filters) -> str:

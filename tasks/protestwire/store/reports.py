@@ -101,16 +101,6 @@ def models(cursor: Cursor) -> Rows:
     return cursor.fetchall()
 
 
-def gaps(cursor: Cursor, limit: int) -> Rows:
-    """Source, first and last day, length, and the number of all gaps. The most unusual first."""
-    cursor.execute(
-        """SELECT source, first_day, last_day, days, count(*) OVER () FROM coverage_gaps
-           ORDER BY days::float / usual_step DESC, source, first_day LIMIT %s""",
-        [limit],
-    )
-    return cursor.fetchall()
-
-
 def undated_by_source(cursor: Cursor, limit: int) -> Rows:
     cursor.execute(
         """SELECT source, count(*) FROM articles WHERE published_on IS NULL
