@@ -3,7 +3,7 @@ BIN := .venv/bin
 READY := .venv/.ready
 UV := uv==0.13.15
 
-.PHONY: run up cluster test lint install requirements bench model
+.PHONY: run up cluster check test lint install requirements bench model coder codebook
 
 # NEWS reaches the shell as a variable, so spaces and quotes in a path are safe.
 export NEWS
@@ -19,6 +19,13 @@ cluster: .env
 .env:
 	@$(PYTHON) docker/make_env.py
 
+# Many images set this, and then every process that a test starts compiles the package again.
+check test: export PYTHONDONTWRITEBYTECODE :=
+
+# The tests that need no server and no TensorFlow.
+check: lint
+	$(BIN)/pytest --numprocesses 2 --dist worksteal --quiet --quick
+
 test: $(READY)
 	$(BIN)/pytest --numprocesses 2 --dist worksteal
 
@@ -26,6 +33,7 @@ lint: $(READY)
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
+	$(BIN)/lint-imports --no-logo
 
 # The peers have an environment of their own. DEVICE=gpu compares on a GPU.
 DATA ?= $(PROTESTWIRE_TEST_DATA)
@@ -42,10 +50,17 @@ bench: $(READY) .bench/.ready
 model: $(READY)
 	PATH="$(CURDIR)/$(BIN):$$PATH" bash examples/train-shipped-model.sh "$${DATA:?set DATA to the folder that holds train/}"
 
+coder: $(READY)
+	PATH="$(CURDIR)/$(BIN):$$PATH" bash examples/train-shipped-coder.sh "$${DATA:?set DATA to the folder that holds train/ and news/}"
+
+codebook: $(READY)
+	$(BIN)/python docs/write_codebook.py
+
 install: $(READY)
 
+# requirements.txt holds every extra but `gpu`.
 $(READY): requirements.txt pyproject.toml
-	@$(PYTHON) -c 'import sys; sys.version_info >= (3, 11) or sys.exit("Python 3.11 or later is needed: make PYTHON=python3.11")'
+	@$(PYTHON) -c 'import sys; (3, 11) <= sys.version_info < (3, 14) or sys.exit("Python 3.11, 3.12 or 3.13 is needed, as in: make PYTHON=python3.13")'
 	@echo "Installing into .venv (first use only)"
 	@test -x $(BIN)/pip || $(PYTHON) -m venv .venv
 	@$(BIN)/python -m pip install --quiet --disable-pip-version-check $(UV)
@@ -54,5 +69,6 @@ $(READY): requirements.txt pyproject.toml
 
 # Pin again after changing the dependencies in pyproject.toml.
 requirements:
-	$(BIN)/uv pip compile --quiet pyproject.toml --extra celery --extra dev --universal --python-version 3.11 \
+	$(BIN)/uv pip compile --quiet pyproject.toml --universal --python-version 3.11 \
+		--extra train --extra baselines --extra remote --extra celery --extra dev \
 		--no-annotate --custom-compile-command "make requirements" -o requirements.txt

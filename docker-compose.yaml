@@ -1,4 +1,4 @@
-# protestwire on several workers. `make cluster` writes .env and starts it. See docs/cluster.md.
+# protestwire on several workers. `make cluster` writes .env and starts it. See docs/deployment.md.
 name: protestwire
 
 x-environment: &environment
@@ -6,12 +6,14 @@ x-environment: &environment
   PROTESTWIRE_INBOX: /inbox
   PROTESTWIRE_DATABASE_URL: postgresql://protestwire:${POSTGRES_PASSWORD:?run make .env}@postgres:5432/protestwire
   PROTESTWIRE_MODEL: ${PROTESTWIRE_MODEL:-}
+  PROTESTWIRE_CODER: ${PROTESTWIRE_CODER:-}
   PROTESTWIRE_SCHEDULE: ${PROTESTWIRE_SCHEDULE:-}
   PROTESTWIRE_RETRAIN_SCHEDULE: ${PROTESTWIRE_RETRAIN_SCHEDULE:-}
   PROTESTWIRE_SCREEN: ${PROTESTWIRE_SCREEN:-}
   PROTESTWIRE_RETRAIN_SPEC: ${PROTESTWIRE_RETRAIN_SPEC:-}
   PROTESTWIRE_EVALUATE_SCHEDULE: ${PROTESTWIRE_EVALUATE_SCHEDULE:-}
   PROTESTWIRE_USERS: ${PROTESTWIRE_USERS:-}
+  PROTESTWIRE_CONDA_CHANNEL: ${PROTESTWIRE_CONDA_CHANNEL:-}
   no_proxy: api-server,127.0.0.1,${no_proxy:-localhost}
 
   AIRFLOW_HOME: /data/airflow
@@ -63,9 +65,13 @@ x-airflow: &airflow
   build: {context: ., args: *build-arguments}
   init: true
   environment: *environment
+  # AWS_*, FSSPEC_*, HF_TOKEN, https_proxy and the like.
+  env_file: [{path: cluster/credentials/env, required: false}]
   volumes:
     # Holds the tasks' logs, which is how the UI reads them.
     - home:/data
+    - cache:/opt/cache
+    - ./cluster/credentials:/credentials:ro
     - {<<: *folder, source: "${MODELS_FOLDER:?run make .env}", target: /data/models}
     - {<<: *folder, source: "${INBOX_FOLDER:?run make .env}", target: /inbox, read_only: true}
     - {<<: *folder, source: "${ARCHIVE_FOLDER:?run make .env}", target: /archive, read_only: true}
@@ -210,6 +216,7 @@ services:
       PROTESTWIRE_AIRFLOW_PASSWORD: ${AIRFLOW_PASSWORD:?run make .env}
 
 volumes:
+  cache:
   home:
   postgres:
   redis:

@@ -11,14 +11,15 @@ from sklearn.metrics import precision_recall_fscore_support
 
 from protestwire.cli.threshold import SHOWN
 from protestwire.readers.base import ReadOptions
-from protestwire.stages.pipeline import run_pipeline
+from protestwire.settings import Settings
 from protestwire.store import threshold
 from protestwire.store.database import scratch_database
+from protestwire.workflows.pipeline import run_pipeline
 
 
 def main(file: str, model: str = "default") -> None:
     truth = [json.loads(line)["label"] == 1 for line in Path(file).read_text().splitlines()]
-    with scratch_database() as database:
+    with scratch_database(Settings.from_environment()) as database:
         run_pipeline(database, [file], ReadOptions(), model)
         with database.transaction() as cursor:
             default = threshold.current(cursor)

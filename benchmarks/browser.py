@@ -12,10 +12,11 @@ from html import unescape
 from time import perf_counter
 
 import httpx
-from tabulate import tabulate
 
+from protestwire.cli.output import print_table
 from protestwire.launcher.logins import ADMIN, passwords
 from protestwire.launcher.names import PAGES
+from protestwire.settings import Settings
 
 REPEATS = 20
 PATHS = (
@@ -52,7 +53,7 @@ def main(address: str = "http://127.0.0.1:8080") -> None:
     client = httpx.Client(
         base_url=f"{address}{PAGES}/", trust_env=False, timeout=120, follow_redirects=True
     )
-    login = {"username": ADMIN, "password": passwords()[ADMIN]}
+    login = {"username": ADMIN, "password": passwords(Settings.from_environment())[ADMIN]}
     token = client.post(f"{address}/auth/token", json=login).json()["access_token"]
     client.cookies["_token"] = token
     times = {"the first page": [timed(partial(client.get, ""))]}
@@ -77,8 +78,10 @@ def main(address: str = "http://127.0.0.1:8080") -> None:
         times.setdefault("label, and get the next", []).append(send("review/uncertain", label))
     for _ in events:
         send("review/uncertain/undo", form)
-    rows = [(name, statistics.median(each), max(each)) for name, each in times.items()]
-    print(tabulate(rows, ["", "median seconds", "slowest"], floatfmt=".2f"))
+    rows = [
+        (name, f"{statistics.median(each):.2f}", f"{max(each):.2f}") for name, each in times.items()
+    ]
+    print_table(["", "median seconds", "slowest"], rows)
 
 
 if __name__ == "__main__":

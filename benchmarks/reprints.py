@@ -6,10 +6,8 @@ Usage: python benchmarks/reprints.py [--seed N] PATH...
 
 import argparse
 import json
-import os
 import random
 import resource
-import tempfile
 import time
 from collections import Counter
 from collections.abc import Iterable, Iterator
@@ -22,12 +20,13 @@ from reprint_edits import EDITS, LOOKALIKES, Editor
 
 from protestwire.readers.articles import read_articles
 from protestwire.readers.base import Article, ReadOptions
-from protestwire.readers.finding import find_files
+from protestwire.readers.files.finding import find_files
+from protestwire.settings import Settings
 from protestwire.stages.ingest import ingest_file
-from protestwire.stages.pipeline import begin
 from protestwire.stages.reprints import mark_reprints
-from protestwire.store import runs
-from protestwire.store.database import Database, one_row, open_database
+from protestwire.store.database import Database, one_row, scratch_database
+from protestwire.store.runs import runs
+from protestwire.workflows.pipeline import begin
 
 FEWEST_WORDS = 80
 
@@ -133,17 +132,16 @@ def main() -> None:
     parser.add_argument("--every", type=int, default=1, help="use every Nth article")
     given = parser.parse_args()
     articles = islice(read(given.paths), 0, None, given.every)
-    with tempfile.TemporaryDirectory() as home:
-        os.environ.update(PROTESTWIRE_HOME=home, PROTESTWIRE_DATABASE_URL="")
-        with open_database() as database:
-            if given.scale:
-                store(database, (Item(a.text, a.published_on) for a in articles), Path(home))
-                mark_and_time(database)
-            else:
-                items = list(make_items(list(distinct(articles)), random.Random(given.seed)))
-                store(database, items, Path(home))
-                mark_and_time(database)
-                score(database, items)
+    with scratch_database(Settings.from_environment()) as database:
+        home = database.settings.home
+        if given.scale:
+            store(database, (Item(a.text, a.published_on) for a in articles), home)
+            mark_and_time(database)
+        else:
+            items = list(make_items(list(distinct(articles)), random.Random(given.seed)))
+            store(database, items, home)
+            mark_and_time(database)
+            score(database, items)
 
 
 if __name__ == "__main__":

@@ -17,6 +17,7 @@ from pathlib import Path
 import psutil
 
 from protestwire import settings
+from protestwire.settings import Settings
 from protestwire.store.database import Cursor, Database, one_row, open_database
 
 SENTENCES = 1_000_000
@@ -50,16 +51,22 @@ def main(folder: Path) -> None:
         each = []
         for name, news in (("tenth", a_tenth(folder, Path(scratch, "news"))), ("all", folder)):
             os.environ["PROTESTWIRE_HOME"] = str(Path(scratch, name))
-            with open_database() as database:
+            with open_database(Settings.from_environment()) as database:
                 each.append(time_run(database, name, news))
         growth = ", ".join(f"{whole / tenth:.2f}" for tenth, whole in zip(*each, strict=True))
         print(f"growth of the time for each item (in all, reading, classifying): {growth}")
-        with open_database() as database, database.transaction() as cursor:
+        with (
+            open_database(Settings.from_environment()) as database,
+            database.transaction() as cursor,
+        ):
             fill(cursor)
-        with open_database() as database, database.transaction() as cursor:
+        with (
+            open_database(Settings.from_environment()) as database,
+            database.transaction() as cursor,
+        ):
             time_queries(cursor)
         os.environ["PROTESTWIRE_HOME"] = str(Path(scratch, "backfill"))
-        with open_database() as database:
+        with open_database(Settings.from_environment()) as database:
             under_airflow = time_run(database, "backfill", folder)[0]
         print(f"Airflow's share of the backfill: {1 - each[-1][0] / under_airflow:.0%}")
 

@@ -10,6 +10,7 @@ from collections import Counter
 from collections.abc import Iterable
 from pathlib import Path
 
+from protestwire import lang
 from protestwire.text.cleaning import clean_body
 from protestwire.text.sentences import split_sentences
 
@@ -18,7 +19,9 @@ def sentence_f1(path: Path) -> float:
     documents = [json.loads(line) for line in path.read_text(encoding="utf-8").splitlines()]
     texts = [clean_body(document["text"]) for document in documents]
     matched = total = 0
-    for document, text, spans in zip(documents, texts, split_sentences(texts), strict=True):
+    for document, text, spans in zip(
+        documents, texts, split_sentences(texts, lang.default()), strict=True
+    ):
         gold = _without_whitespace(document["sentences"])
         found = _without_whitespace(text[start:end] for start, end in spans)
         matched += (gold & found).total()

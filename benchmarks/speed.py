@@ -11,14 +11,16 @@ import time
 from collections import Counter
 from pathlib import Path
 
+from protestwire import lang
 from protestwire.models.catalogue import SHIPPED
 from protestwire.models.classifier import Classifier
-from protestwire.models.metrics import score
+from protestwire.models.evaluation.metrics import score
 from protestwire.readers.base import ReadOptions
-from protestwire.readers.sentences import read_labelled
-from protestwire.stages.pipeline import run_pipeline
+from protestwire.readers.labelled.sentences import read_labelled
+from protestwire.settings import Settings, keras_variables
 from protestwire.store.database import open_database
 from protestwire.text.sentences import split_sentences
+from protestwire.workflows.pipeline import run_pipeline
 
 # On a CPU, BERT-base would take twenty minutes over all of them.
 SAMPLE_FOR_BERT = 256
@@ -34,14 +36,14 @@ PEAK_OF = (
 def main(data: Path, peers_python: str, device: str) -> None:
     news = data / "eval/glocon-articles.jsonl"
     texts = [json.loads(line)["text"] for line in news.read_text().splitlines()]
-    spans = zip(texts, split_sentences(texts), strict=True)
+    spans = zip(texts, split_sentences(texts, lang.default()), strict=True)
     sentences = [text[start:end] for text, found in spans for start, end in found]
     print(f"{len(texts):,} articles, {len(sentences):,} sentences")
     with tempfile.TemporaryDirectory() as folder:
         scratch = Path(folder)
         for name in ("DATABASE_URL", "MODEL", "SCREEN"):
             os.environ.pop(f"PROTESTWIRE_{name}", None)
-        os.environ["PROTESTWIRE_DEVICE"] = device
+        os.environ.update(keras_variables(device), PROTESTWIRE_DEVICE=device)
         alone = compare_with_peers(sentences, peers_python, device, scratch)
         time_whole_run(news, len(texts), alone, scratch)
         time_stages(news, scratch)
@@ -51,7 +53,7 @@ def main(data: Path, peers_python: str, device: str) -> None:
 def compare_with_peers(sentences: list[str], python: str, device: str, scratch: Path) -> float:
     """Returns the seconds that our classifier takes, its loading included."""
     started = time.monotonic()
-    classifier = Classifier.load(SHIPPED)
+    classifier = Classifier.as_set(SHIPPED, Settings.from_environment())
     classifier.predict(sentences if device == "gpu" else sentences[:8])
     loaded = time.monotonic()
     predictions = classifier.predict(sentences)
@@ -98,7 +100,7 @@ def time_stages(news: Path, scratch: Path) -> None:
         spent[stage] += now - last
         last = now
 
-    with open_database() as database:
+    with open_database(Settings.from_environment()) as database:
         last = time.monotonic_ns()
         run_pipeline(database, [news], ReadOptions(), "default", report)
     stages = ", ".join(f"{stage} {took / 1e9:.1f} s" for stage, took in spent.items())
@@ -110,8 +112,10 @@ def measure_loss(file: Path) -> None:
     fast, plain = (
         score(labelled, classifier.predict_labelled(labelled))["macro_f1"]
         for classifier in (
-            Classifier.load(SHIPPED),
-            Classifier.load(SHIPPED, screen=False, engine="keras"),
+            Classifier.as_set(SHIPPED, Settings.from_environment()),
+            Classifier.load(
+                SHIPPED, screen=False, engine="keras", device=Settings.from_environment().device
+            ),
         )
     )
     print(f"macro F1 {fast:.4f}; in floats with no screen {plain:.4f}; lost {plain - fast:.4f}")

@@ -9,7 +9,7 @@ from datetime import timedelta
 from airflow.sdk import dag
 
 from protestwire.launcher import wiring
-from protestwire.stages import scheduled
+from protestwire.workflows import scheduled
 
 
 @dag(
@@ -36,7 +36,9 @@ from protestwire.stages import scheduled
 )
 def backfill_archive() -> None:
     wiring.wire(
-        lambda run_name, context: scheduled.begin_backfill(run_name, context["params"]),
+        lambda settings, run_name, context: scheduled.begin_backfill(
+            settings, run_name, context["params"]
+        ),
         classify_pool="backfill_gpu",
     )
 

@@ -1,4 +1,4 @@
-"""Promotes a candidate that beats the current model on the test set, and records drift.
+"""Promotes a sentence model or a coder that beats the current one, and records drift.
 
 Runs every day and whenever `retrain_model` has made a candidate. See `protestwire models`.
 """
@@ -6,13 +6,14 @@ Runs every day and whenever `retrain_model` has made a candidate. See `protestwi
 from airflow.sdk import AssetOrTimeSchedule, dag, task
 
 from protestwire.launcher import model_wiring
-from protestwire.store import drift
+from protestwire.settings import Settings
 from protestwire.store.database import open_database
+from protestwire.store.models import drift
 
 
 @dag(
     schedule=AssetOrTimeSchedule(
-        timetable=model_wiring.timetable("PROTESTWIRE_EVALUATE_SCHEDULE", "0 5 * * *"),
+        timetable=model_wiring.timetable(Settings.from_environment().evaluation_schedule),
         assets=[model_wiring.CANDIDATES],
     ),
     doc_md=__doc__,
@@ -21,17 +22,19 @@ from protestwire.store.database import open_database
 def evaluate_models() -> None:
     @task(queue=model_wiring.QUEUE, pool=model_wiring.POOL)
     def compare() -> list[str]:
-        model_wiring.wait_for_a_lasting_airflow()
+        settings = Settings.from_environment()
+        model_wiring.wait_for_a_lasting_airflow(settings)
         # Imported here, since it brings scikit-learn.
-        from protestwire.stages import evaluation
+        from protestwire.workflows.models import evaluation
 
-        with open_database() as database:
+        with open_database(settings) as database:
             return [result.reason for result in evaluation.evaluate_models(database)]
 
     @task
     def record_drift() -> None:
-        model_wiring.wait_for_a_lasting_airflow()
-        with open_database() as database:
+        settings = Settings.from_environment()
+        model_wiring.wait_for_a_lasting_airflow(settings)
+        with open_database(settings) as database:
             drift.record(database)
 
     compare()

@@ -4,27 +4,26 @@ Scheduled and manual runs take whatever the ledger of files lacks, whatever its 
 `airflow backfill create` passes over files whose path names another day than its own.
 """
 
-import os
 from datetime import UTC, datetime, timedelta
 
-from airflow.sdk import CronDataIntervalTimetable, Param, dag
+from airflow.sdk import Param, dag
 
 from protestwire.launcher import wiring
-from protestwire.readers.periods import Period
-from protestwire.stages import scheduled
+from protestwire.launcher.timetable import WholeDaysTimetable
+from protestwire.schema.dates import Period
+from protestwire.settings import Settings
+from protestwire.workflows import scheduled
 
 
-def begin(run_name: str, context: wiring.Context) -> list[list[int]]:
+def begin(settings: Settings, run_name: str, context: wiring.Context) -> list[list[int]]:
     days = None
     if context["dag_run"].run_type == "backfill":
         days = Period.of_interval(context["data_interval_start"], context["data_interval_end"])
-    return scheduled.begin(run_name, context["params"], days)
+    return scheduled.begin(settings, run_name, context["params"], days)
 
 
 @dag(
-    schedule=CronDataIntervalTimetable(
-        os.environ.get("PROTESTWIRE_SCHEDULE") or "0 2 * * *", "UTC"
-    ),
+    schedule=WholeDaysTimetable(Settings.from_environment().nightly_schedule, "UTC"),
     start_date=datetime(1800, 1, 1, tzinfo=UTC),
     catchup=False,
     max_active_runs=1,

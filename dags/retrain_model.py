@@ -1,6 +1,7 @@
-"""Trains a candidate when the database has new labels, and otherwise skips with the reason.
+"""Trains a sentence model on new labels, and a coder on new checks of events and coded texts.
 
-The candidate is not used until `evaluate_models` has found it better than the current model.
+Each skips with the reason if it has nothing new.
+A candidate is not used until `evaluate_models` has found it better than the current model.
 """
 
 from typing import Any
@@ -9,12 +10,14 @@ from airflow.sdk import dag, task
 from airflow.sdk.exceptions import AirflowSkipException
 
 from protestwire.launcher import model_wiring, wiring
-from protestwire.stages import retraining
+from protestwire.settings import Settings
 from protestwire.store.database import open_database
+from protestwire.workflows.models import retraining
+from protestwire.workflows.models.candidates import Skipped
 
 
 @dag(
-    schedule=model_wiring.timetable("PROTESTWIRE_RETRAIN_SCHEDULE", "0 6 * * 0"),
+    schedule=model_wiring.timetable(Settings.from_environment().retraining_schedule),
     doc_md=__doc__,
     params={"spec": wiring.optional_text("Such as bert+A. Default: the current model's recipe.")},
     **model_wiring.dag_arguments(),
@@ -22,20 +25,42 @@ from protestwire.store.database import open_database
 def retrain_model() -> None:
     @task
     def check_labels(**context: Any) -> str:
-        with open_database() as database:
+        with open_database(Settings.from_environment()) as database:
             plan = retraining.plan(database, context["params"]["spec"])
-        if isinstance(plan, retraining.Skipped):
+        if isinstance(plan, Skipped):
             raise AirflowSkipException(plan.reason)
         return plan.description
 
     # It never skips: a retry that finds its candidate registered must still announce it.
     @task(outlets=[model_wiring.CANDIDATES], queue=model_wiring.QUEUE, pool=model_wiring.POOL)
     def train(**context: Any) -> None:
-        model_wiring.wait_for_a_lasting_airflow()
-        with open_database() as database:
+        settings = Settings.from_environment()
+        model_wiring.wait_for_a_lasting_airflow(settings)
+        with open_database(settings) as database:
             retraining.retrain(database, context["params"]["spec"])
 
+    @task
+    def check_coded_texts() -> str:
+        # Imported here, since it brings the coder's libraries.
+        from protestwire.workflows.coder import retraining as coder
+
+        with open_database(Settings.from_environment()) as database:
+            plan = coder.plan(database)
+        if isinstance(plan, Skipped):
+            raise AirflowSkipException(plan.reason)
+        return plan.description
+
+    @task(outlets=[model_wiring.CANDIDATES], queue=model_wiring.QUEUE, pool=model_wiring.POOL)
+    def train_coder() -> None:
+        settings = Settings.from_environment()
+        model_wiring.wait_for_a_lasting_airflow(settings)
+        from protestwire.workflows.coder import retraining as coder
+
+        with open_database(settings) as database:
+            coder.retrain(database)
+
     check_labels() >> train()
+    check_coded_texts() >> train_coder()
 
 
 retrain_model()

@@ -10,7 +10,7 @@ from pathlib import Path
 # Root's containers must not run as root.
 USER_ID, GROUP_ID = (os.getuid(), os.getgid()) if os.getuid() else (1000, 1000)
 PROFILE = "nvidia" if shutil.which("nvidia-ctk") else "no-gpu"
-FOLDERS = ("inbox", "archive", "models")
+FOLDERS = ("inbox", "archive", "models", "credentials")
 
 
 def contents() -> str:
@@ -43,7 +43,7 @@ def main() -> None:
         sys.exit(".env is kept as it is: the database knows its password.")
     for name in FOLDERS:
         folder = Path("cluster", name)
-        folder.mkdir(parents=True, exist_ok=True)
+        folder.mkdir(0o700 if name == "credentials" else 0o777, parents=True, exist_ok=True)
         if os.getuid() == 0:
             os.chown(folder, USER_ID, GROUP_ID)
     file.touch(mode=0o600)

@@ -1,12 +1,14 @@
 """Invented reports of events, and ways to look at what became of them."""
 
 from protestwire.readers.base import ReadOptions
-from protestwire.stages import reviewing
-from protestwire.stages.pipeline import run_pipeline
-from protestwire.store.review_labels import Answer
-from protestwire.store.runs import Job
+from protestwire.schema.places import Place
+from protestwire.store.labels.review_labels import Answer
+from protestwire.store.runs.runs import Job
+from protestwire.workflows.labels import reviewing
+from protestwire.workflows.pipeline import run_pipeline
 from tests.support import query, story
 
+NAIROBI = Place("KE", "Nairobi County", "Nairobi", 184745, -1.28, 36.82, "city")
 NURSES = "About 500 nurses marched in Nairobi on Monday to protest against unpaid allowances."
 NURSES_AGAIN = "Nurses angry over allowances held a protest march in Kenya, police said."
 STUDENTS = "Students marched in Nairobi on Monday to protest against a rise in tuition fees."

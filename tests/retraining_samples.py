@@ -3,10 +3,10 @@
 import random
 from dataclasses import replace
 
-from protestwire.models.labels import LabelledSentence
 from protestwire.models.recipe import Recipe
-from protestwire.models.training import train
-from protestwire.stages.labels import import_labels
+from protestwire.models.training.trainer import train
+from protestwire.schema.labels import LabelledSentence
+from protestwire.workflows.labels.importing import import_labels
 from tests.support import write_lines
 
 SPEC = "tfidf+svm"

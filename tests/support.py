@@ -6,15 +6,16 @@ import sys
 import tarfile
 import time
 import zipfile
+from dataclasses import replace
 from pathlib import Path
 
 import psutil
 
 from protestwire.readers.base import ReadOptions
 from protestwire.stages.ingest import ingest_file
-from protestwire.stages.pipeline import begin
-from protestwire.store import runs
-from protestwire.store.runs import Job
+from protestwire.store.runs import runs
+from protestwire.store.runs.runs import Job
+from protestwire.workflows.pipeline import begin
 
 PROTESTWIRE = [sys.executable, "-m", "protestwire"]
 STRIKE = "Hundreds of nurses went on strike on Monday over pay."
@@ -35,6 +36,10 @@ def query(database, statement):
     with database.transaction() as cursor:
         cursor.execute(statement)
         return cursor.fetchall() if cursor.description else None
+
+
+def with_settings(database, **changes):
+    return replace(database, settings=replace(database.settings, **changes))
 
 
 def protestwire(*arguments, expect=0, feed=None, **variables):

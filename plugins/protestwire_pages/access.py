@@ -11,40 +11,40 @@ from itsdangerous import BadData, URLSafeTimedSerializer
 from starlette.datastructures import FormData
 
 from protestwire.launcher.names import NIGHTLY
-from protestwire_pages.visit import Refused, Visit
+from protestwire_pages.requests import PageRequest, Refused
 
 LONGEST_FORM = 200_000
 SECONDS_A_FORM_LASTS = 7 * 24 * 3600
 
 
-def _visit(request: Request, user: Annotated[Any, Depends(get_user)]) -> Visit:
+def _request(request: Request, user: Annotated[Any, Depends(get_user)]) -> PageRequest:
     # Whoever may edit the nightly DAG may edit what it finds. A viewer may not.
     may_write = get_auth_manager().is_authorized_dag(
         method="PUT", user=user, details=DagDetails(id=NIGHTLY)
     )
     name = user.get_name()
-    return Visit(request, name, may_write, _signer().dumps(name))
+    return PageRequest(request, name, may_write, _signer().dumps(name))
 
 
-Reader = Annotated[Visit, Depends(_visit)]
+Reader = Annotated[PageRequest, Depends(_request)]
 
 
-async def _submission(visit: Reader) -> Visit:
-    headers = visit.request.headers
-    if not visit.may_write:
+async def _submission(request: Reader) -> PageRequest:
+    headers = request.http.headers
+    if not request.may_write:
         raise Refused(403, "Your login may only view. Ask for one with the role `user`.")
     length = headers.get("content-length", "")
     if not length.isdecimal() or int(length) > LONGEST_FORM:
         raise Refused(413, f"A form may have up to {LONGEST_FORM:,} bytes.")
-    form = await visit.request.form(max_files=0, max_fields=5_000)
+    form = await request.http.form(max_files=0, max_fields=5_000)
     is_from_elsewhere = headers.get("sec-fetch-site", "same-origin") != "same-origin"
-    if is_from_elsewhere or _signed_for(form) != visit.user:
+    if is_from_elsewhere or _signed_for(form) != request.user:
         raise Refused(403, "This form is old, or from another site. Reload the page and try again.")
-    visit.form = form
-    return visit
+    request.form = form
+    return request
 
 
-Writer = Annotated[Visit, Depends(_submission)]
+Writer = Annotated[PageRequest, Depends(_submission)]
 
 
 def _signed_for(form: FormData) -> object:

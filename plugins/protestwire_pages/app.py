@@ -15,7 +15,7 @@ from protestwire.errors import ProtestwireError, TransientError
 from protestwire.launcher.names import PAGES
 from protestwire.reports.assets import ASSETS
 from protestwire_pages import events, models, overview, review
-from protestwire_pages.visit import TEMPLATES, Refused, Visit
+from protestwire_pages.requests import TEMPLATES, PageRequest, Refused
 
 log = logging.getLogger(__name__)
 
@@ -81,4 +81,4 @@ async def _answer(request: Request, route: Callable[[Request], Awaitable[Respons
 
 
 def _problem(request: Request, status: int, message: str) -> Response:
-    return Visit(request).page("problem.html", status, message=message)
+    return PageRequest(request).page("problem.html", status, message=message)

@@ -5,14 +5,15 @@ from collections.abc import Sequence
 
 from fastapi import APIRouter, Response
 
-from protestwire import settings
 from protestwire.launcher.names import EVALUATE, RETRAIN
 from protestwire.models import catalogue, saved
 from protestwire.stages import registry
-from protestwire.store import drift, evaluations, labels, models, promotions, reports
-from protestwire.store.database import Record
+from protestwire.store.database import NamedRow
+from protestwire.store.labels import labels
+from protestwire.store.models import drift, evaluations, models, promotions
+from protestwire.store.views import status
 from protestwire_pages.access import Reader
-from protestwire_pages.visit import reading
+from protestwire_pages.requests import page_settings, reading
 
 router = APIRouter()
 
@@ -24,19 +25,23 @@ Lines = dict[str, list[tuple[str, float]]]
 
 
 @router.get("/models")
-def show(visit: Reader) -> Response:
+def show(request: Reader) -> Response:
     lists = ("models", "scores", "drift", "decisions")
-    pagings = {name: visit.paging(ROWS_PER_PAGE, name) for name in lists}
+    pagings = {name: request.paging(ROWS_PER_PAGE, name) for name in lists}
     with reading() as cursor:
         registered = models.newest_first(cursor)
-        current = next((model for model in registered if model.state == "current"), None)
-        shipped = saved.read_manifest(catalogue.SHIPPED)
+        current = {
+            task: registry.describe(cursor, saved.read_manifest(catalogue.shipped_for(task)), name)
+            for task, name in catalogue.DEFAULTS.items()
+        } | {model.task: model for model in registered if model.state == "current"}
         drifts = drift.newest(cursor, drift.WEEKS_RECORDED)
-        return visit.page(
+        return request.page(
             "models.html",
-            current=current or registry.describe(cursor, shipped, settings.DEFAULT_MODEL),
-            override=settings.model_override(),
-            classified=reports.models(cursor),
+            current=current[saved.SENTENCES],
+            coder=current[saved.CODER],
+            coder_override=page_settings().coder_override,
+            override=page_settings().model_override,
+            classified=status.models(cursor),
             labels=labels.totals(cursor),
             registered=registered,
             scores=evaluations.newest_first(cursor, ROWS_PER_PAGE, pagings["scores"].offset),
@@ -49,7 +54,7 @@ def show(visit: Reader) -> Response:
         )
 
 
-def _score_lines(rows: Sequence[Record]) -> Lines:
+def _score_lines(rows: Sequence[NamedRow]) -> Lines:
     lines = defaultdict(list)
     for row in reversed(rows):
         for role in ("current", "candidate"):

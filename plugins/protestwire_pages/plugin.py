@@ -1,4 +1,4 @@
-"""Serves the pages from Airflow's API server, and links them from its navigation."""
+"""Serves and links the pages in Airflow's API server, and registers the nightly schedule."""
 
 from functools import cached_property
 from typing import TYPE_CHECKING
@@ -8,6 +8,7 @@ from airflow.plugins_manager import AirflowPlugin
 from airflow.sdk.configuration import conf
 
 from protestwire.launcher.names import PAGES
+from protestwire.launcher.timetable import WholeDaysTimetable
 
 if TYPE_CHECKING:
     from starlette.types import ASGIApp, Receive, Scope, Send
@@ -34,9 +35,11 @@ _LINKS = [
     {"name": name, "href": f"{_ROOT}{PAGES}/{path}", "destination": "nav"}
     for name, path in (("Protest events", ""), ("Review", "review"), ("Models", "models"))
 ]
+_TIMETABLES = [WholeDaysTimetable]
 
 
 class ProtestwirePlugin(AirflowPlugin):
     name = "protestwire"
     fastapi_apps = _APPS
     external_views = _LINKS
+    timetables = _TIMETABLES

@@ -3,18 +3,19 @@
 from fastapi import APIRouter, Response
 
 from protestwire.errors import ProtestwireError
-from protestwire.models import estimates
-from protestwire.models.copies import positions_of
-from protestwire.models.labels import KINDS
-from protestwire.stages import reviewing
-from protestwire.store import article_texts, review_queues, samples
-from protestwire.store.article_texts import Article
-from protestwire.store.database import Cursor, Record
-from protestwire.store.review_labels import Answer
-from protestwire.store.review_queues import QUEUES, Item
+from protestwire.models.evaluation import estimates
+from protestwire.schema.labels import KINDS
+from protestwire.store.database import Cursor, NamedRow
+from protestwire.store.labels import review_queues, samples
+from protestwire.store.labels.review_labels import Answer
+from protestwire.store.labels.review_queues import QUEUES, QueueItem
+from protestwire.store.views import article_texts
+from protestwire.store.views.article_texts import ShownArticle
+from protestwire.text.copies import positions_of
+from protestwire.workflows.labels import reviewing
 from protestwire_pages.access import Reader, Writer
-from protestwire_pages.visit import Refused, Visit, reading, writing
-from protestwire_pages.warmth import prepare_for_writes
+from protestwire_pages.preloading import prepare_for_writes
+from protestwire_pages.requests import PageRequest, Refused, reading, writing
 
 router = APIRouter(prefix="/review")
 
@@ -24,13 +25,13 @@ SHOWN_BY = {"event_sentences": ("found",), "all_event_sentences": ("found", "pas
 
 
 @router.get("")
-def summary(visit: Reader) -> Response:
-    paging, pair_paging = visit.paging(SAMPLES_PER_PAGE), visit.paging(PAIRS_PER_PAGE, "pairs")
+def summary(request: Reader) -> Response:
+    paging, pair_paging = request.paging(SAMPLES_PER_PAGE), request.paging(PAIRS_PER_PAGE, "pairs")
     with reading() as cursor:
         drawn = samples.newest_first(cursor, paging.size, paging.offset)
-        return visit.page(
+        return request.page(
             "review.html",
-            done=review_queues.done_by(cursor, visit.user),
+            done=review_queues.done_by(cursor, request.user),
             disputes=review_queues.open_disputes(cursor),
             samples=[sample | _estimates(cursor, sample) for sample in drawn],
             pairs=review_queues.pairs(cursor, pair_paging.size, pair_paging.offset),
@@ -42,32 +43,32 @@ def summary(visit: Reader) -> Response:
 
 
 @router.post("/samples")
-def draw(visit: Writer) -> Response:
+def draw(request: Writer) -> Response:
     with writing() as cursor:
-        if not samples.draw(cursor, estimates.SAMPLE, visit.user):
+        if not samples.draw(cursor, estimates.SAMPLE, request.user):
             raise ProtestwireError("There is no sentence to draw. Put news in the inbox first.")
-    return visit.go_to("/review/random")
+    return request.go_to("/review/random")
 
 
 @router.get("/{queue}")
-def ask(visit: Reader, queue: str) -> Response:
+def ask(request: Reader, queue: str) -> Response:
     _require(queue)
-    skipped = visit.number("skip")
+    skipped = request.number("skip")
     with reading() as cursor:
         item = None
-        if queue == "chosen" or (visit.text("article") and queue != "disputes"):
-            item = _chosen(cursor, visit)
-        item = item or review_queues.next_item(cursor, queue, visit.user, skipped)
+        if queue == "chosen" or (request.text("article") and queue != "disputes"):
+            item = _chosen(cursor, request)
+        item = item or review_queues.next_item(cursor, queue, request.user, skipped)
         article = article_texts.article(cursor, item.article_id or "") if item else None
         values = {
             "position": _position(article, item.text, item.position) if item else None,
             "opinions": review_queues.opinions(cursor, item.number) if item and item.number else [],
-            "done": review_queues.done_by(cursor, visit.user)[queue],
+            "done": review_queues.done_by(cursor, request.user)[queue],
             "has_sample": samples.exists(cursor),
         }
-    if visit.may_write:
+    if request.may_write:
         prepare_for_writes()
-    return visit.page(
+    return request.page(
         "label.html",
         queue=queue,
         item=item,
@@ -79,34 +80,34 @@ def ask(visit: Reader, queue: str) -> Response:
 
 
 @router.post("/{queue}")
-def answer(visit: Writer, queue: str) -> Response:
+def answer(request: Writer, queue: str) -> Response:
     _require(queue)
-    given, article_id = visit.text("answer"), visit.text("article")
+    given, article_id = request.text("answer"), request.text("article")
     # A form sends each line's end as two characters.
-    text = visit.text("text").replace("\r\n", "\n")
+    text = request.text("text").replace("\r\n", "\n")
     if given not in (*KINDS, "event", "none") or not text.strip():
         raise ProtestwireError("That is no answer. Use one of the page's buttons or keys.")
-    said = Answer(given != "none", given if given in KINDS else None, visit.user)
+    said = Answer(given != "none", given if given in KINDS else None, request.user)
     with writing() as cursor:
         if queue == "disputes":
-            reviewing.settle(cursor, visit.number("number"), said)
+            reviewing.settle(cursor, request.number("number"), said)
         else:
             reviewing.label(cursor, article_id, text, queue, said)
     if queue == "chosen":
-        position = str(visit.number("position"))
-        return visit.go_to("/review/chosen", article=article_id, position=position, done=given)
-    return visit.go_to(f"/review/{queue}", skip=visit.number("skip"), done=given)
+        position = str(request.number("position"))
+        return request.go_to("/review/chosen", article=article_id, position=position, done=given)
+    return request.go_to(f"/review/{queue}", skip=request.number("skip"), done=given)
 
 
 @router.post("/{queue}/undo")
-def undo(visit: Writer, queue: str) -> Response:
+def undo(request: Writer, queue: str) -> Response:
     _require(queue)
     with writing() as cursor:
-        article_id, text = reviewing.undo(cursor, queue, visit.user)
+        article_id, text = reviewing.undo(cursor, queue, request.user)
         position = _position(article_texts.article(cursor, article_id or ""), text)
     again = {} if position is None else {"article": article_id, "position": str(position)}
-    skipped = 0 if queue == "disputes" else visit.number("skip")
-    return visit.go_to(f"/review/{queue}", **again, skip=skipped, done="undo")
+    skipped = 0 if queue == "disputes" else request.number("skip")
+    return request.go_to(f"/review/{queue}", **again, skip=skipped, done="undo")
 
 
 def _require(queue: str) -> None:
@@ -114,22 +115,22 @@ def _require(queue: str) -> None:
         raise Refused(404, "There is no such queue. Choose one on the Review page.")
 
 
-def _chosen(cursor: Cursor, visit: Visit) -> Item:
+def _chosen(cursor: Cursor, request: PageRequest) -> QueueItem:
     article, position = (
-        article_texts.article(cursor, visit.text("article")),
-        visit.number("position"),
+        article_texts.article(cursor, request.text("article")),
+        request.number("position"),
     )
     if not article or position >= len(article.sentences):
         raise Refused(404, "There is no such sentence. Choose one on an event's page.")
-    return Item(article.article_id, position, article.sentences[position].text)
+    return QueueItem(article.article_id, position, article.sentences[position].text)
 
 
-def _position(article: Article | None, text: str, expected: int | None = None) -> int | None:
+def _position(article: ShownArticle | None, text: str, expected: int | None = None) -> int | None:
     found = positions_of(text, [one.text for one in article.sentences]) if article else []
     return expected if expected in found else next(iter(found), None)
 
 
-def _estimates(cursor: Cursor, sample: Record) -> Record:
+def _estimates(cursor: Cursor, sample: NamedRow) -> NamedRow:
     sizes, tally = sample["stratum_sizes"], samples.tally(cursor, sample["sample_id"])
     views = {} if estimates.lacking(sizes, tally) else SHOWN_BY
     return {

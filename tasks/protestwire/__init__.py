@@ -1,1 +1,47 @@
-"""Finds protest-event sentences in scraped news and loads them into PostgreSQL."""
+"""Finds protest events in news, and keeps them in PostgreSQL. Begin with `extract` or `open`."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING
+
+from protestwire.errors import ProtestwireError
+
+__all__ = [
+    "Event",
+    "Exported",
+    "Forgotten",
+    "Inspection",
+    "Project",
+    "ProtestwireError",
+    "RunSummary",
+    "extract",
+    "inspect",
+    "open",
+]
+
+_MODULES = {
+    "Event": "extraction",
+    "extract": "extraction",
+    "Inspection": "inspection",
+    "inspect": "inspection",
+    "Project": "project",
+    "open": "project",
+    "Forgotten": "project",
+    "Exported": "results",
+    "RunSummary": "results",
+}
+
+if TYPE_CHECKING:
+    from protestwire.api.extraction import Event, extract
+    from protestwire.api.inspection import Inspection, inspect
+    from protestwire.api.project import Project, open
+    from protestwire.api.results import Exported, RunSummary
+    from protestwire.workflows.forgetting.forget import Forgotten
+else:
+    # Imported on first use, since every command and task imports this file.
+    def __getattr__(name):
+        if name not in _MODULES:
+            raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+        return getattr(import_module(f"protestwire.api.{_MODULES[name]}"), name)
+
+    def __dir__():
+        return __all__

@@ -2,12 +2,14 @@
 
 import asyncio
 import logging
-import os
 import shutil
 import time
+from collections.abc import Coroutine
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing
 from pathlib import Path
 
-from protestwire import locks
+from protestwire import locks, settings
 from protestwire.errors import TransientError, first_line
 
 log = logging.getLogger(__name__)
@@ -25,7 +27,7 @@ def conda_package(spec: str, folder: Path, *, data_only: bool = False, advice: s
             if not complete.exists():
                 log.info("Downloading %s (first use only)", spec)
                 shutil.rmtree(folder, ignore_errors=True)
-                asyncio.run(_fetch(spec, folder, data_only))
+                _run_apart(_fetch(spec, folder, data_only))
                 complete.touch()
     except Exception as error:
         # rattler's thread is still in Python, and aborts the process if that exits first.
@@ -37,11 +39,22 @@ def conda_package(spec: str, folder: Path, *, data_only: bool = False, advice: s
     return folder
 
 
+def _run_apart(work: Coroutine[None, None, None]) -> None:
+    """In a thread, since the caller's may be running an event loop already, as Jupyter's is."""
+    with closing(asyncio.new_event_loop()) as loop, ThreadPoolExecutor(1) as pool:
+        task = loop.create_task(work)
+        try:
+            pool.submit(loop.run_until_complete, task).result()
+        finally:
+            # After Ctrl-C.
+            loop.call_soon_threadsafe(task.cancel)
+
+
 async def _fetch(spec: str, folder: Path, data_only: bool) -> None:
     import rattler
     from rattler.package_streaming import download_and_extract
 
-    channels = [os.environ.get("PROTESTWIRE_CONDA_CHANNEL") or "conda-forge"]
+    channels = [settings.machine().conda_channel]
     packages = folder.parent / "packages"
     client = rattler.Client.default_client()
     gateway = rattler.Gateway(cache_dir=packages / "index", client=client)

@@ -1,5 +1,8 @@
 """Errors whose message is written for the user."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
+
 
 class ProtestwireError(Exception):
     """Shown as one line, without a traceback. The message says what to do."""
@@ -15,6 +18,14 @@ def first_line(error: BaseException) -> str:
     return lines[0][:300] if lines else type(error).__name__
 
 
-def cannot_write(path: object, error: OSError) -> ProtestwireError:
-    cause = "its folder does not exist" if isinstance(error, FileNotFoundError) else error.strerror
-    return ProtestwireError(f"Cannot write {path}: {cause}. Choose another place.")
+@contextmanager
+def writing(path: object) -> Iterator[None]:
+    """The system's own error for a full disk names no file."""
+    try:
+        yield
+    except BrokenPipeError:
+        raise
+    except OSError as error:
+        is_astray = isinstance(error, FileNotFoundError)
+        cause = "its folder does not exist" if is_astray else error.strerror or first_line(error)
+        raise ProtestwireError(f"Cannot write {path}: {cause}. Choose another place.") from error

@@ -1,7 +1,9 @@
-"""Where things are kept, and the environment variables that move them."""
+"""A project's settings, and the environment variables that they come from."""
 
 import os
+from dataclasses import dataclass, field
 from pathlib import Path
+from typing import Self
 
 from platformdirs import user_cache_path, user_data_path
 
@@ -9,62 +11,128 @@ from protestwire.errors import ProtestwireError
 
 PACKAGE = Path(__file__).resolve().parent
 DEFAULT_MODEL = "default"
+DEFAULT_CODER = "default-coder"
 CURRENT_MODEL = "current"
 
-
-def home() -> Path:
-    """One installation's data. Created on first use, for its owner alone."""
-    path = _folder("PROTESTWIRE_HOME") or user_data_path("protestwire")
-    try:
-        path.mkdir(mode=0o700, parents=True, exist_ok=True)
-    except OSError as error:
-        raise ProtestwireError(
-            f"Cannot create {path}: {error.strerror}. Set PROTESTWIRE_HOME to a folder of yours."
-        ) from error
-    return path
-
-
-def airflow_home() -> Path:
-    folder = home() / "airflow"
-    folder.mkdir(mode=0o700, exist_ok=True)
-    (folder / "logs").mkdir(exist_ok=True)
-    return folder
+# The fields that are a variable's text as it stands.
+_TEXT_VARIABLES = {
+    "database_url": "PROTESTWIRE_DATABASE_URL",
+    "seconds_to_connect": "PGCONNECT_TIMEOUT",
+    "retraining_spec": "PROTESTWIRE_RETRAIN_SPEC",
+    "nightly_schedule": "PROTESTWIRE_SCHEDULE",
+    "retraining_schedule": "PROTESTWIRE_RETRAIN_SCHEDULE",
+    "evaluation_schedule": "PROTESTWIRE_EVALUATE_SCHEDULE",
+    "airflow_url": "PROTESTWIRE_AIRFLOW_URL",
+    "airflow_password": "PROTESTWIRE_AIRFLOW_PASSWORD",
+    "users": "PROTESTWIRE_USERS",
+    "secret_urls": "PROTESTWIRE_SECRET_URLS",
+}
 
 
-def cache() -> Path:
-    """Downloads, shared by all of a user's homes."""
-    return _folder("PROTESTWIRE_CACHE") or user_cache_path("protestwire")
+@dataclass(frozen=True, kw_only=True)
+class Settings:
+    """Made once, where a command, a task, the pages or the API begins, and passed in."""
+
+    home: Path
+    # None for the server that is embedded in the home.
+    database_url: str | None = field(default=None, repr=False)
+    seconds_to_connect: str = "10"
+    inbox: Path | None = None
+    # Used whatever has been promoted.
+    model_override: str | None = None
+    coder_override: str | None = None
+    device: str = "auto"
+    uses_screen: bool = True
+    retraining_spec: str | None = None
+    nightly_schedule: str = "0 2 * * *"
+    retraining_schedule: str = "0 6 * * 0"
+    evaluation_schedule: str = "0 5 * * *"
+    # An Airflow that protestwire did not start itself, such as a cluster's.
+    airflow_url: str | None = None
+    airflow_password: str | None = field(default=None, repr=False)
+    users: str = ""
+    # In the tasks of an Airflow that `demo` or `backfill` started for itself.
+    is_for_one_run: bool = False
+    # There, the URLs that the command was given with their secrets, one a line.
+    secret_urls: str = field(default="", repr=False)
+
+    @classmethod
+    def from_environment(cls) -> Self:
+        texts = {name: os.environ.get(variable) for name, variable in _TEXT_VARIABLES.items()}
+        return cls(
+            home=_folder("PROTESTWIRE_HOME") or user_data_path("protestwire"),
+            inbox=_folder("PROTESTWIRE_INBOX"),
+            model_override=_override("PROTESTWIRE_MODEL"),
+            coder_override=_override("PROTESTWIRE_CODER"),
+            device=_choice("PROTESTWIRE_DEVICE", "auto", "cpu", "gpu"),
+            uses_screen=_choice("PROTESTWIRE_SCREEN", "on", "off") == "on",
+            is_for_one_run=bool(os.environ.get("PROTESTWIRE_FOR_ONE_RUN")),
+            **{name: text for name, text in texts.items() if text},
+        )
+
+    def as_variables(self) -> dict[str, str]:
+        """From which a child process makes the same settings."""
+        return {
+            **{variable: getattr(self, name) or "" for name, variable in _TEXT_VARIABLES.items()},
+            "PROTESTWIRE_HOME": str(self.home),
+            "PROTESTWIRE_INBOX": str(self.inbox or ""),
+            "PROTESTWIRE_MODEL": self.model_override or "",
+            "PROTESTWIRE_CODER": self.coder_override or "",
+            "PROTESTWIRE_DEVICE": self.device,
+            "PROTESTWIRE_SCREEN": "on" if self.uses_screen else "off",
+            "PROTESTWIRE_FOR_ONE_RUN": "1" if self.is_for_one_run else "",
+        }
+
+    def in_home(self, name: str) -> Path:
+        """A place to write. The home is created on first use, for its owner alone."""
+        try:
+            self.home.mkdir(mode=0o700, parents=True, exist_ok=True)
+        except OSError as error:
+            raise ProtestwireError(
+                f"Cannot create {self.home}: {error.strerror}. "
+                "Set PROTESTWIRE_HOME to a folder of yours."
+            ) from error
+        return self.home / name
+
+    def inbox_folder(self) -> Path:
+        return self.inbox or self.in_home("inbox")
+
+    def airflow_home(self) -> Path:
+        folder = self.in_home("airflow")
+        folder.mkdir(mode=0o700, exist_ok=True)
+        (folder / "logs").mkdir(exist_ok=True)
+        return folder
 
 
-def inbox() -> Path:
-    return _folder("PROTESTWIRE_INBOX") or home() / "inbox"
+@dataclass(frozen=True)
+class Machine:
+    """What all of a user's projects share."""
+
+    cache: Path
+    conda_channel: str
+    shows_tensorflow_notices: bool
+    may_download_elmo: bool
 
 
-def database_url() -> str | None:
-    return os.environ.get("PROTESTWIRE_DATABASE_URL") or None
+def machine() -> Machine:
+    return Machine(
+        _folder("PROTESTWIRE_CACHE") or user_cache_path("protestwire"),
+        os.environ.get("PROTESTWIRE_CONDA_CHANNEL") or "conda-forge",
+        os.environ.get("TF_CPP_MIN_LOG_LEVEL") == "0",
+        _choice("PROTESTWIRE_DOWNLOAD_ELMO", "no", "yes") == "yes",
+    )
 
 
-def airflow_url() -> str | None:
-    """An Airflow that protestwire did not start itself, such as a cluster's."""
-    return os.environ.get("PROTESTWIRE_AIRFLOW_URL") or None
-
-
-def model_override() -> str | None:
-    """A model that is used whatever has been promoted."""
-    name = os.environ.get("PROTESTWIRE_MODEL")
-    return name if name and name != CURRENT_MODEL else None
-
-
-def device() -> str:
-    return _choice("PROTESTWIRE_DEVICE", "auto", "cpu", "gpu")
-
-
-def uses_screen() -> bool:
-    return _choice("PROTESTWIRE_SCREEN", "on", "off") == "on"
-
-
-def retraining_spec() -> str | None:
-    return os.environ.get("PROTESTWIRE_RETRAIN_SPEC") or None
+def keras_variables(device: str = "auto") -> dict[str, str]:
+    """For a program to set in its own process, since no call does what they do."""
+    defaults = {
+        "KERAS_BACKEND": "tensorflow",
+        "TF_CPP_MIN_LOG_LEVEL": "3",
+        # TensorFlow leaves oneDNN off on many AMD processors, where it is much the faster too.
+        "TF_ENABLE_ONEDNN_OPTS": "1",
+    }
+    chosen = {name: os.environ.get(name, default) for name, default in defaults.items()}
+    return chosen | ({"CUDA_VISIBLE_DEVICES": "-1"} if device == "cpu" else {})
 
 
 def shipped(folder: str) -> Path:
@@ -82,6 +150,11 @@ def _choice(variable: str, default: str, *others: str) -> str:
     if value not in (default, *others):
         raise ProtestwireError(f"Set {variable} to {', '.join(others)} or {default}, not {value}.")
     return value
+
+
+def _override(variable: str) -> str | None:
+    name = os.environ.get(variable)
+    return name if name and name != CURRENT_MODEL else None
 
 
 def _folder(variable: str) -> Path | None:

@@ -7,6 +7,7 @@ import pytest
 from protestwire import settings
 from protestwire.models.catalogue import find_model
 from protestwire.models.saved import read_manifest
+from protestwire.settings import Settings
 from tests.support import (
     GERMAN,
     MARCH,
@@ -36,8 +37,8 @@ def test_run_then_status(database, tmp_path):
     )
     assert "0 read, 1 unchanged" in protestwire("run", inbox).stdout
 
-    write_lines(inbox / "notes.pdf", "%PDF")
-    assert "notes.pdf: it is in no format" in protestwire("run", inbox, expect=1).stderr
+    write_lines(inbox / "notes.ps", "%!PS")
+    assert "notes.ps: it is in no format" in protestwire("run", inbox, expect=1).stderr
     status = protestwire("status").stdout
     for part in (
         "1 event sentence in",
@@ -78,7 +79,7 @@ def test_a_killed_run_shows_in_status_and_the_next_one_finishes(database, run):
         (["backfill"], "Give a path"),
         (["backfill", ".", "--from", "2021-02-01", "--to", "2021-01-01"], "is after the last"),
         (["run", "nosuchscheme://bucket/news"], "Protocol not known"),
-        (["run", "ftp://me:secret@127.0.0.1/news"], "A password in a URL"),
+        (["run", "ftp://me:secret@127.0.0.1/news"], "A password or key in a URL"),
         (["sql", "SELEC 1"], "syntax error"),
         (["sql", "DELETE FROM articles"], "--write"),
         (["train", __file__, "--name", "../out"], "A model's name"),
@@ -132,4 +133,4 @@ def test_a_trained_model_learns_its_labels_and_serves_the_pipeline(database, tmp
     assert query(database, "SELECT text, kind, left(model, 5) FROM event_sentences") == [
         ("Heavy rain fell.", None, "rain-")
     ]
-    assert read_manifest(find_model("rain")).languages == ["en"]
+    assert read_manifest(find_model("rain", Settings.from_environment().home)).languages == ["en"]

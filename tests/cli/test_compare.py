@@ -3,8 +3,8 @@ import re
 
 import pytest
 
-from protestwire.comparison.grid import read_grid
 from protestwire.errors import ProtestwireError
+from protestwire.models.baselines.grid import read_grid
 from protestwire.settings import shipped
 from tests.models.samples import articles, word_vectors
 from tests.support import protestwire, write_lines
@@ -18,6 +18,7 @@ def write_labels(path, rows):
     return write_lines(path, *records)
 
 
+@pytest.mark.slow
 def test_the_tables_show_what_context_gains_and_a_rerun_trains_only_what_is_missing(tmp_path, home):
     sizes = {"train": 80, "validation": 15, "test": 15}
     rows = [row for split, size in sizes.items() for row in articles(split, size, True)]
@@ -48,6 +49,7 @@ def test_the_tables_show_what_context_gains_and_a_rerun_trains_only_what_is_miss
     assert [" ".join(row) for row in scores] == [" ".join(line.split()) for line in every[-4:]]
 
 
+@pytest.mark.slow
 def test_one_model_that_fails_does_not_lose_the_others(tmp_path):
     labels = write_labels(tmp_path / "a.jsonl", articles("train", 120) + articles("validation", 20))
     grid = tmp_path / "grid.toml"

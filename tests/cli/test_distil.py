@@ -4,14 +4,15 @@ import pytest
 
 from protestwire.models.classifier import Classifier
 from protestwire.models.recipe import Recipe
-from protestwire.models.training import train
-from protestwire.readers.sentences import read_labelled
+from protestwire.models.training.trainer import train
+from protestwire.readers.labelled.sentences import read_labelled
 from tests.retraining_samples import LEARNING
 from tests.support import GERMAN, MARCH, STRIKE, protestwire, story, write_lines
 
 HELD_OUT = "Farmers blocked the highway on Friday to protest against the tax."
 
 
+@pytest.mark.slow
 def test_a_teacher_labels_news_that_no_test_set_has(tmp_path):
     texts = f"{STRIKE} {STRIKE}", f"{MARCH} {HELD_OUT}", GERMAN
     news = write_lines(tmp_path / "news.jsonl", *(story(*pair) for pair in enumerate(texts)))
@@ -22,6 +23,7 @@ def test_a_teacher_labels_news_that_no_test_set_has(tmp_path):
     assert 0.9 < row.target < 1
 
 
+@pytest.mark.slow
 def test_a_student_learns_the_probability_and_not_the_label(tmp_path):
     soft = [
         {"sentence": r.text, "label": r.is_event, "split": r.split, "soft_label": 0.7 * r.is_event}

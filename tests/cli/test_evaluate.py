@@ -3,12 +3,13 @@ import json
 import pytest
 from click.testing import CliRunner
 
-from protestwire.cli.evaluate import evaluate
+from protestwire.cli.models.evaluate import evaluate
 from protestwire.errors import ProtestwireError
-from protestwire.models import training
-from protestwire.models.labels import LabelledSentence
 from protestwire.models.recipe import Recipe
-from protestwire.stages.labels import import_labels
+from protestwire.models.training import trainer
+from protestwire.schema.labels import LabelledSentence
+from protestwire.settings import Settings
+from protestwire.workflows.labels.importing import import_labels
 from tests.support import protestwire, write_lines
 
 EVENTS = [f"{who} {what}" for who in ("Nurses", "Miners") for what in ("marched", "picketed")]
@@ -42,7 +43,7 @@ def models(tmp_path_factory):
             for split, part in (("train", rows(48) + padding), ("validation", rows(8, 48)))
             for row in part
         ]
-        training.train(labelled, Recipe.from_spec("tfidf+svm"), folder / name)
+        trainer.train(labelled, Recipe.from_spec("tfidf+svm"), folder / name)
     return folder
 
 
@@ -50,7 +51,9 @@ def models(tmp_path_factory):
 def command(models):
     def invoke(*arguments):
         arguments = ["--model", *map(str, (models / "good", *arguments))]
-        return CliRunner().invoke(evaluate, arguments, catch_exceptions=False)
+        return CliRunner().invoke(
+            evaluate, arguments, catch_exceptions=False, obj=Settings.from_environment()
+        )
 
     return invoke
 
@@ -60,6 +63,7 @@ def held_out(tmp_path):
     return write_lines(tmp_path / "labels.jsonl", *rows(12, 100, country="India"))
 
 
+@pytest.mark.slow
 def test_tables_json_and_page_from_one_run(models, held_out, tmp_path):
     result = protestwire(
         *("evaluate", held_out, "--model", models / "good", "--against", models / "contrary"),
@@ -115,11 +119,11 @@ def test_without_files_the_database_s_test_split_is_scored(command, database, he
 
 
 def test_many_groups_are_cut_short_and_their_names_stay_text(command, tmp_path):
-    records = [row | {"source": f"\x1b[2J{row['article_id']}"} for row in rows(30, 100)]
+    records = [row | {"source": f"\x1b[2J[red]{row['article_id']}"} for row in rows(30, 100)]
     shown = command(write_lines(tmp_path / "labels.jsonl", *records), "--by", "source").stdout
     assert "the 20 largest of 30" in shown
     assert "Plain average over the 30 with both classes: macro F1 1.000" in shown
-    assert shown.count("[2J") == 20
+    assert shown.count("[red]") == 20
     assert "\x1b" not in shown
 
 

@@ -4,9 +4,10 @@ import io
 import pytest
 from click.testing import CliRunner
 
-from protestwire.cli.labels import labels
+from protestwire.cli.models.labels import labels
 from protestwire.errors import ProtestwireError
-from protestwire.readers.sentences import read_labelled
+from protestwire.readers.labelled.sentences import read_labelled
+from protestwire.settings import Settings
 from tests.support import MARCH, STRIKE, query, write_lines
 
 ROWS = [
@@ -22,7 +23,9 @@ LATER = [
 
 
 def command(*arguments):
-    result = CliRunner().invoke(labels, list(map(str, arguments)), catch_exceptions=False)
+    result = CliRunner().invoke(
+        labels, list(map(str, arguments)), catch_exceptions=False, obj=Settings.from_environment()
+    )
     assert result.exit_code == 0, result.output
     return result.stdout
 

@@ -23,7 +23,7 @@ class Project:
         return subprocess.run(command, cwd=self.folder, capture_output=True, text=True)
 
     def config(self, *overlays, **variables):
-        compose = conda_package("docker-compose=5", settings.cache() / "docker-compose-5")
+        compose = conda_package("docker-compose=5", settings.machine().cache / "docker-compose-5")
         files = [f"--file={ROOT / name}" for name in ("docker-compose.yaml", *overlays)]
         place = f"--project-directory={self.folder}"
         return subprocess.run(

@@ -12,7 +12,7 @@ import psutil
 
 from protestwire import settings
 from protestwire.downloads import conda_package
-from protestwire.launcher import tether
+from protestwire.launcher import watchdog
 from tests.support import is_alive, wait_until
 
 
@@ -34,7 +34,7 @@ class Cluster:
             "/data": str(folder / "data"),
             "/inbox": str(folder / "cluster/inbox"),
         }
-        redis = conda_package("redis-server=8", settings.cache() / "redis-8")
+        redis = conda_package("redis-server=8", settings.machine().cache / "redis-8")
         path = [str(Path(sys.executable).parent), str(redis / "bin"), os.environ["PATH"]]
         # What the images provide.
         self.base = {
@@ -69,7 +69,7 @@ class Cluster:
         with (self.folder / f"{name}.log").open("a") as log:
             # Tethered, so that nothing is left even if the tests are killed.
             self.running[name] = psutil.Popen(
-                [sys.executable, "-m", tether.__name__, *command],
+                [sys.executable, "-m", watchdog.__name__, *command],
                 env=self.environment(name),
                 cwd=self.folder,
                 stdin=subprocess.PIPE,

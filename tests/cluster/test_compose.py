@@ -1,9 +1,12 @@
 """docker-compose.yaml as Compose reads it. No Docker engine is needed."""
 
 import re
+import subprocess
 import tomllib
 
 import pytest
+
+pytestmark = pytest.mark.slow
 
 SECRET = re.compile(r"^(\w+_(?:PASSWORD|KEY|SECRET))=(.*)$", re.MULTILINE)
 
@@ -71,6 +74,7 @@ def test_workers_and_commands_see_the_same_folders_and_cannot_change_the_news(pr
     volumes = services["cli"]["volumes"]
     assert {volume["target"] for volume in volumes if volume.get("read_only")} == {
         "/archive",
+        "/credentials",
         "/inbox",
     }
     for name in ("api-server", "cpu-worker", "gpu-worker", "gpu-worker-on-cpu"):
@@ -92,6 +96,24 @@ def test_the_image_is_given_what_the_wheel_needs_and_nothing_else(pytestconfig):
     rules = (root / ".dockerignore").read_text().splitlines()
     assert "*" in rules
     assert {rule[1:] for rule in rules if rule.startswith("!")} == needed
+
+
+def test_credentials_and_the_mirror_reach_every_worker(project):
+    folder = project.folder / "cluster/credentials"
+    assert folder.stat().st_mode & 0o777 == 0o700
+    (folder / "env").write_text("AWS_ACCESS_KEY_ID=dummy\n")
+    services = project.services(COMPOSE_PROFILES="*", PROTESTWIRE_CONDA_CHANNEL="mirror")
+    for name in ("cli", "cpu-worker", "gpu-worker", "gpu-worker-on-cpu"):
+        assert services[name]["environment"]["AWS_ACCESS_KEY_ID"] == "dummy"
+        assert services[name]["environment"]["PROTESTWIRE_CONDA_CHANNEL"] == "mirror"
+
+
+def test_a_remote_machine_has_one_worker_of_its_name_with_all_the_slots(project):
+    worker = project.services("docker/remote-worker.yaml", CPU_WORKERS="3")["cpu-worker"]
+    *shell, script = worker["command"]
+    shown = subprocess.check_output([*shell, script.replace("exec", "echo")], text=True)
+    assert worker["deploy"]["replicas"] == 1
+    assert option({"command": shown.split()}, "--concurrency") == "6"
 
 
 def test_remote_workers_find_every_service_on_loopback(project):

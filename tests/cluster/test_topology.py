@@ -10,6 +10,8 @@ from protestwire.store.airflow_schema import NAME as AIRFLOW
 from tests.cluster.processes import Cluster
 from tests.support import GERMAN, MARCH, STRIKE, WEATHER, query, write_lines
 
+pytestmark = pytest.mark.slow
+
 CPU_WORKER, GPU_WORKER = "cpu-worker", "gpu-worker-on-cpu"
 TABLES = ("articles", "sentences", "predictions", "event_sentences")
 POOLS = f"SELECT pool, slots FROM {AIRFLOW}.slot_pool"
@@ -120,8 +122,9 @@ def test_a_worker_killed_in_mid_shard_costs_no_row(cluster, database, run):
     assert contents(database) == clean
     tries = dict(query(database, f"SELECT task_id, try_number FROM {AIRFLOW}.task_instance"))
     assert tries["classify"] >= 2
-    assert tasks_run_by(cluster, GPU_WORKER) == {"classify", "compare"}
-    assert tasks_run_by(cluster, CPU_WORKER) == set(tries) - {"classify", "compare", "train"}
+    on_gpu, skipped = {"classify", "code", "compare"}, {"train", "train_coder"}
+    assert tasks_run_by(cluster, GPU_WORKER) == on_gpu
+    assert tasks_run_by(cluster, CPU_WORKER) == set(tries) - on_gpu - skipped
     assert "Classifying with" in log_in_the_ui(cluster, run_id, "classify", tries["classify"])
     assert "3 articles" in cluster.run("cli", ["protestwire", "status"]).stdout
 

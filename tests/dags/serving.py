@@ -2,7 +2,8 @@ import re
 import subprocess
 from contextlib import contextmanager
 
-from protestwire.launcher.api import Api
+from protestwire.launcher.rest import Api
+from protestwire.settings import Settings
 from tests.support import PROTESTWIRE, wait_until
 
 
@@ -16,7 +17,11 @@ def up(*options):
                 line = process.stdout.readline()
                 assert line, banner
                 banner += line
-            yield process, Api(re.search(r"http://\S+", banner)[0]), banner
+            yield (
+                process,
+                Api(re.search(r"http://\S+", banner)[0], Settings.from_environment()),
+                banner,
+            )
         finally:
             process.terminate()
 

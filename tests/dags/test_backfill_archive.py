@@ -2,12 +2,16 @@
 
 import subprocess
 
-from protestwire.stages.scheduled import SHARDS_PER_TASK
+import pytest
+
 from protestwire.store import airflow_schema
-from protestwire.store.backlog import CHARACTERS_PER_SHARD
+from protestwire.store.runs.backlog import CHARACTERS_PER_SHARD
+from protestwire.workflows.scheduled import SHARDS_PER_TASK
 from tests.dags.serving import finished_runs, up
 from tests.faults.traps import trap
 from tests.support import MARCH, PROTESTWIRE, STRIKE, protestwire, query, story, write_lines
+
+pytestmark = pytest.mark.slow
 
 ARTICLES = SHARDS_PER_TASK + 2
 
@@ -36,7 +40,7 @@ def test_a_backfill_shares_one_file_among_tasks_and_lets_the_nightly_dag_pass(
             assert (
                 f"Backfill: classifying articles: 0 of {ARTICLES}" in protestwire("status").stdout
             )
-            days = ["--from-date", "2024-03-01", "--to-date", "2024-03-01T23:59"]
+            days = ["--from-date", "2024-03-01", "--to-date", "2024-03-01"]
             protestwire("airflow", "backfill", "create", "--dag-id", "nightly_events", *days)
             assert finished_runs(api, 2)[1:] == [("backfill", "success")]
             assert query(database, events) == [(MARCH, 1)]
@@ -44,7 +48,7 @@ def test_a_backfill_shares_one_file_among_tasks_and_lets_the_nightly_dag_pass(
 
     assert backfill.returncode == 0, printed
     assert f"{ARTICLES} new" in printed
-    assert "1 undated or outside the days" in printed
+    assert "1 outside the days" in printed
     assert f"classifying articles: 0 of {ARTICLES}" in printed
     assert query(database, events) == [(STRIKE, ARTICLES), (MARCH, 1)]
     mapped = f"SELECT task_id FROM {airflow_schema.NAME}.task_instance WHERE map_index = 1"

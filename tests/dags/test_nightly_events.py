@@ -8,12 +8,13 @@ import sys
 
 import httpx
 import psutil
+import pytest
 
 from protestwire import settings
-from protestwire.launcher.api import DAG
-from protestwire.stages.scheduled import FILES_PER_TASK, SHARDS_PER_TASK
+from protestwire.launcher.rest import DAG
 from protestwire.store import airflow_schema
-from protestwire.store.backlog import CHARACTERS_PER_SHARD
+from protestwire.store.runs.backlog import CHARACTERS_PER_SHARD
+from protestwire.workflows.scheduled import FILES_PER_TASK, SHARDS_PER_TASK
 from tests.dags.serving import finished_runs, up
 from tests.support import (
     MARCH,
@@ -27,13 +28,22 @@ from tests.support import (
     write_lines,
 )
 
+pytestmark = pytest.mark.slow
+
 DESCRIBE_DAGS = """
 import json, sys
+from datetime import UTC, datetime
 from airflow.dag_processing.dagbag import DagBag
+from airflow.serialization.serialized_objects import DagSerialization
 bag = DagBag(sys.argv[1])
-slow = {"keras", "sklearn", "spacy", "tensorflow", "trafilatura", "protestwire.events.extraction"}
+stored = DagSerialization.from_dict(DagSerialization.to_dict(bag.dags["nightly_events"]))
+def days_until(*last):
+    period = datetime(2024, 3, 1, tzinfo=UTC), datetime(2024, 3, *last, tzinfo=UTC)
+    return [run.logical_date.day for run in stored.iter_dagrun_infos_between(*period)]
+slow = {"keras", "sklearn", "spacy", "tensorflow", "trafilatura", "protestwire.coding.extraction"}
 print(json.dumps({
     "errors": bag.import_errors,
+    "backfilled": [days_until(1), days_until(3), days_until(3, 1), days_until(3, 23, 59)],
     "heavy": sorted(slow & set(sys.modules)),
     "tasks": {
         dag_id: {
@@ -52,21 +62,27 @@ def test_the_dags_parse_lightly_and_route_the_model_to_the_gpu(tmp_path):
         env=os.environ | {"AIRFLOW_HOME": str(tmp_path), "AIRFLOW__CORE__LOAD_EXAMPLES": "False"},
         text=True,
     )
-    others = ("discover", "ingest", "plan", "split", "load", "events", "finish")
+    others = ("discover", "ingest", "plan", "split", "load", "plan_coding", "events", "finish")
     on_the_cpu, beside_the_night = ["default", "default_pool", True], ["gpu", "backfill_gpu", True]
 
     def tasks(pool, gpu_pool):
         return {name: ["default", pool, True] for name in others} | {
-            "classify": ["gpu", gpu_pool, True]
+            name: ["gpu", gpu_pool, True] for name in ("classify", "code")
         }
 
     assert json.loads(printed.splitlines()[-1]) == {
         "errors": {},
+        "backfilled": [[1], [1, 2, 3], [1, 2], [1, 2, 3]],
         "heavy": [],
         "tasks": {
             "nightly_events": tasks("default_pool", "gpu"),
             "backfill_archive": tasks("backfill", "backfill_gpu"),
-            "retrain_model": {"check_labels": on_the_cpu, "train": beside_the_night},
+            "retrain_model": {
+                "check_labels": on_the_cpu,
+                "train": beside_the_night,
+                "check_coded_texts": on_the_cpu,
+                "train_coder": beside_the_night,
+            },
             "evaluate_models": {"record_drift": on_the_cpu, "compare": beside_the_night},
         },
     }
@@ -75,7 +91,7 @@ def test_the_dags_parse_lightly_and_route_the_model_to_the_gpu(tmp_path):
 def test_scheduled_watched_and_manual_runs_load_the_news_once(home):
     write_lines(home / "inbox/monday.jsonl", {"text": STRIKE})
     with up() as (process, api, banner):
-        assert json.loads((home / "airflow/passwords.json").read_text())["admin"] in banner
+        assert json.loads((home / "airflow/passwords.json").read_text())["admin"] not in banner
         assert httpx.get(api.address + DAG, trust_env=False).status_code == 401
         assert finished_runs(api, 2)[0] == ("scheduled", "success")
 

@@ -51,6 +51,11 @@ FROM (VALUES ('pw-pune', 'a', '{{0,1}}'), ('pw-pune', 'a', '{{1}}'), ('pw-pune',
              ('pw-month', 'd', '{{0}}'), ('pw-year', 'd', '{{0}}'), ('pw-early', 'd', '{{0}}'),
              ('pw-undated', 'g', '{{0}}'), (NULL, 'f', '{{0}}')
      ) AS _ (event_id, article, positions);
+UPDATE events SET (district, forms, issues, is_violent, met_force, killed, last_date, claims) =
+  ('Pune Division', '{{occupation,riot}}', '{{labour}}', true, true, 2, '2021-03-02', '{{=pay}}')
+WHERE event_id = 'pw-pune';
+UPDATE event_reports SET coded_text_hash = 'a', spans = '[[0, 0, 9, "size"], [0, 10, 16, "who"]]'
+WHERE article_id = 'a' AND 0 = ANY(positions);
 INSERT INTO issued_event_ids (cited_id, report_id)
 SELECT coalesce(event_id, 'pw-gone'), min(report_id) FROM event_reports GROUP BY event_id
 UNION ALL SELECT 'pw-merged', max(report_id) FROM event_reports WHERE event_id = 'pw-pune';

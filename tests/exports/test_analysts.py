@@ -9,6 +9,7 @@ import pytest
 from psycopg2.extensions import parse_dsn
 
 from protestwire.errors import ProtestwireError
+from protestwire.settings import Settings
 from protestwire.store import airflow_schema
 from protestwire.store.database import Database
 from tests.exports.samples import invoke
@@ -31,7 +32,7 @@ FORBIDDEN = [
 def ask(url, statement):
     with closing(psycopg2.connect(url)) as connection:
         connection.readonly = False  # the role's default is a courtesy, and not what stops it
-        return query(Database({}, connection), statement)
+        return query(Database({}, connection, Settings.from_environment()), statement)
 
 
 def admit(name):

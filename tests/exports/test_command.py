@@ -9,9 +9,9 @@ import pytest
 
 from protestwire.errors import ProtestwireError
 from protestwire.exports.drafts import drafted
-from protestwire.exports.table import Filters
-from protestwire.store import exports
-from protestwire.store.export_layouts import EVENTS
+from protestwire.schema.filters import Filters
+from protestwire.store.views import exports
+from protestwire.store.views.export_layouts import EVENTS
 from tests.exports.samples import IN_ORDER, invoke
 from tests.support import query
 
@@ -36,11 +36,15 @@ def ids(*options):
 
 def test_every_layout_goes_to_every_format_even_with_no_rows(filled):
     for suffix, read in READERS.items():
-        for layout, size in {"events": 7, "mentions": 10, "acled": 5}.items():
+        for layout, size in {"events": 7, "mentions": 10, "spans": 2, "acled": 5}.items():
             name = f"{layout}.{suffix.upper()}"
             assert f"Wrote {size} " in invoke("export", name, "--layout", layout).stderr
             assert len(read(name)) == size
-        assert read(f"events.{suffix.upper()}").event_id.tolist() == IN_ORDER
+        events = read(f"events.{suffix.upper()}").set_index("event_id")
+        assert events.index.tolist() == IN_ORDER
+        pune = events.loc["pw-pune"]
+        assert (pune.killed, pune.is_violent, str(pune.last_date)[:10]) == (2, 1, "2021-03-02")
+        assert "riot" in pune.forms and pd.isna(events.killed["pw-quay"])
         said = invoke(
             "export", "none", "--format", suffix, "--from", "2030-01-01", "--force"
         ).stderr
@@ -56,6 +60,8 @@ def test_filters(filled):
     assert ids("--kind", "Group clash,industrial_action") == ["pw-early", "pw-quay"]
     assert ids("--min-confidence", "0.8") == ["pw-pune", "pw-nowhere"]
     assert ids("--min-confidence", "0") == IN_ORDER
+    assert ids("--min-killed", "2", "--met-force") == ["pw-pune"]
+    assert "--min-killed" in invoke("export", "-", "--min-killed", "1.5", expect=2).stderr
     narrow = ["--country", "IN", "--kind", "demonstration", "--from", "2021-01-01"]
     assert ids(*narrow, "--layout", "mentions") == ["pw-pune"] * 4
     assert ids(*narrow, "--layout", "acled") == ["pw-pune"]

@@ -1,6 +1,8 @@
 import csv
+import gc
 import io
 import json
+import resource
 from dataclasses import replace
 from datetime import date, datetime
 
@@ -13,8 +15,9 @@ from hypothesis import strategies as st
 
 from protestwire.errors import ProtestwireError
 from protestwire.exports import xlsx
-from protestwire.exports.formats import write_table
-from protestwire.exports.table import Column, Table
+from protestwire.exports.drafts import drafted
+from protestwire.exports.formats import FORMATS, write_table
+from protestwire.schema.tables import Column, Table
 
 TYPES = {
     "text": "text",
@@ -113,3 +116,21 @@ def test_what_a_sheet_cannot_hold_is_changed_with_a_warning(caplog):
 def test_too_many_rows_for_a_sheet_are_refused():
     with pytest.raises(ProtestwireError, match="1,048,576"):
         xlsx.write(replace(table_of(), size=xlsx.MOST_ROWS + 1), io.BytesIO())
+
+
+@pytest.mark.filterwarnings("error::pytest.PytestUnraisableExceptionWarning")
+@pytest.mark.parametrize("rows", [1, 300])
+@pytest.mark.parametrize("format_name", FORMATS)
+def test_no_room_is_one_error_that_names_the_place(format_name, rows, tmp_path):
+    """A workbook of one row fails in its archive, and a longer one in its sheet."""
+    room = written(format_name, *[FULL] * rows).getbuffer().nbytes // 2
+    limits, table = resource.getrlimit(resource.RLIMIT_FSIZE), table_of(*[FULL] * rows)
+    with pytest.raises(ProtestwireError, match=r"Cannot write .*(events\.out|TMPDIR)"):
+        resource.setrlimit(resource.RLIMIT_FSIZE, (room, limits[1]))
+        try:
+            with drafted(tmp_path / "events.out", id) as draft, draft.open("wb") as file:
+                write_table(table, file, format_name)
+        finally:
+            resource.setrlimit(resource.RLIMIT_FSIZE, limits)
+    gc.collect()
+    assert not list(tmp_path.iterdir())

@@ -84,14 +84,45 @@ def test_acled_has_its_columns_and_invents_nothing(filled):
     }
     assert sorted(known) == ["pw-early", "pw-month", "pw-nowhere", "pw-pune", "pw-quay"]
     assert known["pw-pune"] == [
-        *(2021, 1, "Demonstrations", "Protests", "Protesters (India)"),
-        *("Ward Union; Care Front; nurses", "Protesters", 356, "India", "Maharashtra", "Pune"),
-        *(18.5, 73.9, 1, "=Post; Courier; Herald", SURE, "crowd size=About 300"),
+        *(2021, 1, "Demonstrations", "Riots", "Violent demonstration", "Rioters (India)"),
+        *("Ward Union; Care Front; nurses", "Rioters", "State forces", "State forces-Rioters"),
+        *(356, "India", "Maharashtra", "Pune Division", "Pune", 18.5, 73.9, 1),
+        *("=Post; Courier; Herald", SURE, 2, "crowd size=About 300"),
     ]
     assert known["pw-nowhere"] == [2021, 2, "=Post", FORMULA]
     assert known["pw-month"][1:5] == [3, "Political violence", "Red Hill", "Blue Hill"]
     assert known["pw-early"][3:6] == ["Riots", "Mob violence", "Rioters (India)"]
     assert known["pw-quay"][5] == "Labor Group (Namibia); dockers"
+
+
+def test_acled_dates_a_period_by_its_middle(filled):
+    days = "SELECT event_date::text FROM acled_events WHERE event_id_cnty ~ 'month|quay' ORDER BY 1"
+    assert query(filled, days) == [("2021-03-11",), ("2021-03-15",)]
+    query(filled, "UPDATE events SET last_date = '2021-03-09'")
+    assert query(filled, days) == [("2021-03-09",)] * 2
+
+
+def test_acleds_types_follow_from_the_fields(filled):
+    armed = "kind = 'armed_militancy', forms ="
+    civilians = "Violence against civilians"
+    for change, *expected in [
+        ("kind = 'industrial_action'", "Protests", "Peaceful protest", 0),
+        ("killed = 1", "Protests", None, 1),
+        ("arrested = 4, killed = NULL", "Protests", "Protest with intervention", 0),
+        ("met_force = true", "Protests", "Protest with intervention", 0),
+        ("killed = 2", "Protests", "Excessive force against protesters", 2),
+        ("is_violent = true", "Riots", "Violent demonstration", 2),
+        ("kind = 'group_clash'", "Riots", "Mob violence", 2),
+        (f"{armed} '{{armed_attack}}'", None, None, 2),
+        ("targets = '{a policy adviser}'", civilians, "Attack", 2),
+        ("targets = '{an Army convoy}'", "Battles", "Armed clash", 2),
+        (f"{armed} '{{bombing}}'", "Explosions/Remote violence", None, 2),
+        (f"{armed} '{{kidnapping}}', killed = 0", civilians, "Abduction/forced disappearance", 0),
+    ]:
+        query(filled, "UPDATE events SET is_violent = false WHERE is_violent IS NULL")
+        query(filled, f"UPDATE events SET {change} WHERE event_id = 'pw-quay'")
+        types = "SELECT event_type, sub_event_type, fatalities FROM acled_events WHERE iso = 516"
+        assert query(filled, types) == [tuple(expected)], change
 
 
 def test_a_filter_reaches_the_events_index(filled):

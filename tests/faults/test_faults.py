@@ -17,10 +17,11 @@ from warcio.warcwriter import WARCWriter
 
 from protestwire.errors import TransientError
 from protestwire.readers.base import ReadOptions
-from protestwire.stages.pipeline import run_pipeline
+from protestwire.settings import Settings
 from protestwire.stages.reprints import mark_reprints
-from protestwire.store.backlog import MOST_ATTEMPTS
 from protestwire.store.database import open_database
+from protestwire.store.runs.backlog import MOST_ATTEMPTS
+from protestwire.workflows.pipeline import run_pipeline
 from tests.faults.traps import mend, on_insert, trap
 from tests.support import (
     GERMAN,
@@ -38,6 +39,8 @@ from tests.support import (
     write_lines,
 )
 
+pytestmark = pytest.mark.slow
+
 POISON = "Dockers blocked the harbour on Friday."
 IS_POISON = "NEW.article_id = '{}'"
 WIRE = f"{MARCH} They carried banners against the new water charges. Police made no arrests."
@@ -48,8 +51,9 @@ TABLES = [
     "(SELECT article_id, position, kind FROM event_sentences)",
     "rejected_records",
     "(SELECT file, record, article_id, reason FROM records JOIN files USING (file_id))",
-    "events",
-    "event_mentions",
+    "all_events",
+    "all_event_mentions",
+    "event_spans",
     "event_backlog",
     "backlog",
 ]
@@ -70,7 +74,7 @@ def tables(database):
 
 def empty(database):
     query(database, "TRUNCATE files, articles, unreadable_files CASCADE")
-    query(database, "TRUNCATE events, event_reports, event_backlog CASCADE")
+    query(database, "TRUNCATE all_events, event_reports, event_backlog CASCADE")
     mark_reprints(database)
 
 
@@ -117,7 +121,7 @@ def test_sigkill_in_each_stage(database, run, news, table):
 
 
 def test_postgresql_restarted_in_mid_run(home, news):
-    with open_database() as database:
+    with open_database(Settings.from_environment()) as database:
         clean = clean_run(database, news)
         on_insert(database, "sentences", "PERFORM pg_sleep(600)")
         with running(news) as process:
@@ -131,7 +135,7 @@ def test_postgresql_restarted_in_mid_run(home, news):
         assert "The database failed" in message.splitlines()[-1]
         assert "Traceback" not in message
         wait_until(lambda: not is_alive(server))
-    with open_database() as database:
+    with open_database(Settings.from_environment()) as database:
         mend(database)
         assert run_pipeline(database, [news], ReadOptions(), "default")[1].error is None
         assert tables(database) == clean
@@ -142,7 +146,7 @@ def test_two_runs_over_the_same_files_at_once(database, news, table):
     clean = clean_run(database, news)
 
     def run_apart():
-        with open_database() as own:
+        with open_database(Settings.from_environment()) as own:
             return run_pipeline(own, [news], ReadOptions(), "default")[1]
 
     blocked = """SELECT count(*) = 2 FROM pg_stat_activity

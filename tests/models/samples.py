@@ -5,7 +5,7 @@ import re
 
 import numpy as np
 
-from protestwire.models.labels import LabelledSentence
+from protestwire.schema.labels import LabelledSentence
 from tests.retraining_samples import PASTIMES, PROTESTS, sentence
 
 AFTERMATH = "It ended at noon."

@@ -16,8 +16,8 @@ from sklearn.svm import SVC, LinearSVC
 from sklearn.tree import DecisionTreeClassifier
 
 from protestwire.errors import ProtestwireError
-from protestwire.models import classical, classical_arrays
-from protestwire.models.labels import KINDS, LabelledSentence
+from protestwire.models.baselines import classical, classical_arrays
+from protestwire.schema.labels import KINDS, LabelledSentence
 
 SEED = 7
 
@@ -48,6 +48,7 @@ def small_forest(monkeypatch):
     monkeypatch.setitem(classical.DEFAULTS["forest"], "n_estimators", 25)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("head", "layout"),
     [("tree", np.asarray), ("tree", sparse.csr_array), ("forest", sparse.csr_matrix)],
@@ -170,9 +171,10 @@ def test_labels_that_cannot_be_used_are_explained():
         fit("svm", (matrix, labelled), (matrix[:0], []), search=True)
 
 
+@pytest.mark.slow
 def test_the_baselines_do_not_import_tensorflow():
     code = (
-        "import sys, protestwire.models.classical;"
+        "import sys, protestwire.models.baselines.classical;"
         "from protestwire.models.encoders import tfidf, vectors;"
         "print({'keras', 'tensorflow'} & set(sys.modules))"
     )

@@ -15,22 +15,24 @@ from protestwire.models.classifier import Classifier
 from protestwire.models.encoders.base import Parts
 from protestwire.models.fast.head import Head
 from protestwire.models.fast.scorer import FastScorer
-from protestwire.models.features import Features
+from protestwire.models.network.features import Features
 from protestwire.models.recipe import Recipe
 from protestwire.models.serving import Serving
 from protestwire.models.spec import SENTENCE_HEADS
 from protestwire.models.tokens import Tokeniser
-from protestwire.models.training import train
+from protestwire.models.training.trainer import train
 from tests.retraining_samples import labelled
 from tests.support import MARCH, STRIKE, WEATHER, protestwire, write_lines
+
+pytestmark = pytest.mark.slow
 
 SENTENCES = [MARCH, "", STRIKE, WEATHER * 4, "Yes.", "rain and sun and " * 60 + MARCH]
 
 
 def tiny_bert(backbone="BertBackbone"):
     """A real architecture with random weights, large enough for every part to matter."""
-    from protestwire.models.backend import keras, keras_hub
     from protestwire.models.encoders.bert import BertEncoder
+    from protestwire.models.network.backend import keras, keras_hub
 
     keras.utils.set_random_seed(0)
     sizes = {"num_layers": 2, "num_heads": 2, "hidden_dim": 32, "intermediate_dim": 64}
@@ -47,8 +49,8 @@ def shake(variables, by):
 
 
 def with_head(encoder, recipe):
-    from protestwire.models.backend import weights_of
-    from protestwire.models.neural import NeuralScorer
+    from protestwire.models.network.backend import weights_of
+    from protestwire.models.network.neural import NeuralScorer
 
     scorer = NeuralScorer(Features.unpack(encoder, recipe))
     shake(scorer.network.own_variables(), 0.05)
@@ -75,8 +77,8 @@ def test_the_graph_agrees_with_keras(backbone, spec):
 
 @pytest.mark.parametrize("name", SENTENCE_HEADS)
 def test_a_head_in_numpy_is_the_keras_one(name):
-    from protestwire.models.backend import weights_of
-    from protestwire.models.network import _judge
+    from protestwire.models.network.backend import weights_of
+    from protestwire.models.network.composition import _judge
 
     recipe = Recipe(head=name)
     judge = _judge(recipe, 13)
@@ -136,7 +138,7 @@ def test_a_continued_model_is_fast_too_and_its_screen_learns_new_words(tmp_path)
 
 
 def test_a_graph_that_disagrees_is_not_used(tmp_path):
-    from protestwire.models.finishing import finish
+    from protestwire.models.training.finishing import finish
 
     _, encoder, head = saved.read(SHIPPED)
     fields = {"name": "odd", "max_tokens": 128, "threshold": 0.5, "predicts_kind": False}

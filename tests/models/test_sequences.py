@@ -3,9 +3,9 @@ from collections import Counter
 from hypothesis import given
 from hypothesis import strategies as st
 
-from protestwire.models.labels import group_by_article
-from protestwire.models.sequences import PADDING, passages, stack
+from protestwire.models.network.sequences import PADDING, passages, stack
 from protestwire.models.spec import SEQUENCINGS
+from protestwire.schema.labels import group_by_article
 
 
 def test_windows_are_those_of_the_thesis_table_3_1():

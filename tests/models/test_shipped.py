@@ -2,8 +2,8 @@ import pytest
 
 from protestwire.models.catalogue import SHIPPED
 from protestwire.models.classifier import Classifier
-from protestwire.models.metrics import score
-from protestwire.readers.sentences import read_labelled
+from protestwire.models.evaluation.metrics import score
+from protestwire.readers.labelled.sentences import read_labelled
 from tests.support import MARCH, STRIKE, WEATHER
 
 

@@ -8,12 +8,14 @@ import pytest
 from protestwire.errors import ProtestwireError
 from protestwire.models import saved
 from protestwire.models.classifier import Classifier
-from protestwire.models.metrics import score
+from protestwire.models.evaluation.metrics import score
 from protestwire.models.recipe import Recipe
-from protestwire.models.training import train
-from tests.models import elmo_samples
+from protestwire.models.training.trainer import train
+from tests.models.encoders import elmo_samples
 from tests.models.samples import articles, word_vectors
 from tests.support import protestwire, query, write_lines
+
+pytestmark = pytest.mark.slow
 
 ALONE = articles("train", 120) + articles("validation", 20)
 IN_CONTEXT = articles("train", 80, True) + articles("validation", 15, True)

@@ -10,7 +10,8 @@ import httpx
 import pytest
 from playwright.sync_api import Browser, expect, sync_playwright
 
-from protestwire.launcher.api import Api
+from protestwire.launcher.rest import Api
+from protestwire.settings import Settings
 from protestwire.store.database import Database, open_database
 from tests.dags.serving import finished_runs, up
 
@@ -87,9 +88,9 @@ def served(browser, tmp_path_factory):
             for name, value in variables.items():
                 patch.setenv(name, value)
             _, api, banner = stack.enter_context(up("--no-watch"))
-            database = stack.enter_context(open_database())
+            database = stack.enter_context(open_database(Settings.from_environment()))
             passwords = json.loads((home / "airflow/passwords.json").read_text())
-            assert all(password in banner for password in passwords.values())
+            assert not any(password in banner for password in passwords.values())
             finished_runs(api, 1)
         yield Site(api, database, browser, passwords, variables)
 
@@ -101,7 +102,7 @@ def site(served, monkeypatch):
         monkeypatch.setenv(name, value)
     with served.database.transaction() as cursor:
         cursor.execute(
-            """TRUNCATE articles, files, seen_files, events, event_reports, event_corrections,
+            """TRUNCATE articles, files, seen_files, all_events, event_reports, event_corrections,
                         labelled_articles, samples, model_promotions RESTART IDENTITY CASCADE;
                TRUNCATE event_backlog"""
         )

@@ -1,17 +1,20 @@
 """In one file, so that they share an Airflow."""
 
 import csv
+import json
 import re
 from urllib.parse import quote
 
+import pytest
 from playwright.sync_api import expect
 
-from protestwire.launcher.api import Api
 from protestwire.launcher.names import EVALUATE, RETRAIN
+from protestwire.launcher.rest import Api
 from protestwire.readers.base import ReadOptions
-from protestwire.stages.pipeline import run_pipeline
-from protestwire.stages.promotion import promote
+from protestwire.settings import Settings
 from protestwire.store import airflow_schema
+from protestwire.workflows.models.promotion import promote
+from protestwire.workflows.pipeline import run_pipeline
 from tests.dags.serving import finished_runs
 from tests.event_samples import (
     NURSES,
@@ -25,8 +28,10 @@ from tests.event_samples import (
     told,
 )
 from tests.pages.conftest import watch
-from tests.retraining_samples import LEARNING, PROTESTS, sentence, shuffled, trained
+from tests.retraining_samples import LEARNING, PROTESTS, add_labels, sentence, shuffled, trained
 from tests.support import WEATHER, protestwire, query, write_lines
+
+pytestmark = pytest.mark.slow
 
 LISTS = ["", "runs", "rejects", "gaps", "corrections", "models", "review"]
 QUEUES = [f"review/{name}" for name in ("uncertain", "random", "second", "disputes")]
@@ -152,6 +157,7 @@ def test_an_event_is_confirmed_corrected_merged_split_rejected_and_restored(site
     database, cited = site.database, event_of(site.database, "a")
     page = site.log_in("coder1", f"events/{cited}")
     expect(page.locator("mark")).to_have_text([NURSES])
+    expect(page.locator("mark .role.when")).to_contain_text("Monday")
     expect(page.locator(".story")).to_contain_text(WEATHER)
     click(page, "Confirm")
     expect(page.locator("#history")).to_contain_text("coder1")
@@ -228,20 +234,27 @@ def test_two_people_label_by_keyboard_disagree_and_one_settles(site, tmp_path):
 
 
 def test_hostile_news_stays_text_and_the_report_needs_nothing_else(site, tmp_path):
-    text = NURSES.replace("allowances", "allowances <script>alert(1)</script>")
+    # Cleaning removes the tags that scrapers leave, and not this one.
+    text = NURSES.replace("allowances", "allowances <video onerror=alert(1)>")
     hostile = {"title": HOSTILE, "source": HOSTILE, "url": "javascript:alert(1)//a"}
     load(site, tmp_path, told("a", text) | hostile, told("b", WIRE), HOSTILE)
     ((cited, key),) = query(
         site.database, "SELECT event_id, article_id FROM event_evidence WHERE url LIKE 'java%'"
     )
+    # Two that overlap, and cut a tag in two.
+    tag, end = text.index("<video"), len(text)
+    spans = json.dumps([[0, 0, tag + 4, "claim"], [0, tag, end, "target"]])
+    query(site.database, f"UPDATE event_reports SET spans = '{spans}' WHERE article_id = '{key}'")
     page = site.log_in("coder1", f"events/{cited}")
+    expect(page.locator("mark")).to_have_text([text])
+    expect(page.locator(".role.claim.target")).to_have_text(["<vid"])
     page.fill("[name=place]", f"{HOSTILE}, Kenya")
     page.fill("[name=coordinates]", "-1.5, 37")
     click(page, "Save")
     expect(page.locator("h1")).to_contain_text(HOSTILE)
 
     def assert_only_text(shown):
-        assert not shown.locator("main img, main script, [href^='javascript' i]").count()
+        assert not shown.locator("main :is(img, script, video), [href^='javascript' i]").count()
         shown.set_viewport_size({"width": 375, "height": 700})
         shown.reload()
         assert shown.evaluate("document.documentElement.scrollWidth") <= 375
@@ -266,20 +279,24 @@ def test_hostile_news_stays_text_and_the_report_needs_nothing_else(site, tmp_pat
 
 def test_labels_from_the_browser_train_the_model_of_the_next_night(site, tmp_path):
     database, nightly = site.database, site.api
-    retraining, evaluation = (Api(nightly.address, name) for name in (RETRAIN, EVALUATE))
+    retraining, evaluation = (
+        Api(nightly.address, Settings.from_environment(), name) for name in (RETRAIN, EVALUATE)
+    )
     for dag in (retraining, evaluation):
         assert finished_runs(dag, 1) == [("scheduled", "success")]
     tasks = f"SELECT state FROM {airflow_schema.NAME}.task_instance WHERE dag_id = '{RETRAIN}'"
-    assert query(database, tasks) == [("skipped",)] * 2
+    assert query(database, tasks) == [("skipped",)] * 4
     promote(database, str(trained(tmp_path / "poor", shuffled(LEARNING))))
     load(site, tmp_path, *(told(n, sentence(f"news {n}", n % 2)) for n in range(400)))
 
     page = site.log_in("coder1", "review/random")
     click(page, "Draw a sample")
-    for queue, sentences in (("random", 70), ("uncertain", 300)):
+    for queue, sentences in (("random", 70), ("uncertain", 10)):
         page.goto(f"review/{queue}")
         for _ in range(sentences):
             press(page, "e" if set(asked(page).split()) & set(PROTESTS.split()) else "n")
+    # As many more by keyboard would take minutes.
+    add_labels(database, tmp_path, LEARNING)
 
     retraining.trigger("labels", {})
     assert finished_runs(retraining, 2)[1:] == [("manual", "success")]

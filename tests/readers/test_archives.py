@@ -7,10 +7,10 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from protestwire.readers.archives import DEEPEST_ARCHIVE, is_archive, members
 from protestwire.readers.articles import read_articles
 from protestwire.readers.base import ReadOptions, UnreadableFileError
-from protestwire.readers.expansion import ALWAYS_ALLOWED
+from protestwire.readers.files.archives import DEEPEST_ARCHIVE, is_archive, members
+from protestwire.readers.files.expansion import ALWAYS_ALLOWED
 from tests.support import tarred, zipped
 
 PACKERS = [zipped, tarred, lambda files: gzip.compress(tarred(files))]

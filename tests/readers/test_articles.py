@@ -111,14 +111,6 @@ def test_a_crawl_date_is_not_a_publication_date(read):
     assert read("a.json", json.dumps(record))[0].published_on is None
 
 
-def test_another_encoding_is_named_not_guessed(read):
-    rejected, article = read("a.csv", table().encode("cp1252"))
-    assert "--encoding" in rejected.reason
-    assert article.text == "Second."
-    for encoding in ("cp1252", "utf-16"):
-        assert read("a.csv", table().encode(encoding), encoding=encoding)[0].text == ROWS[0]["text"]
-
-
 @pytest.mark.parametrize(
     ("line", "reason"),
     [
@@ -188,10 +180,10 @@ def test_unquoted_tables_keep_quotations(read):
         ("a.csv", table(), {"date_column": "typo"}, "no column typo"),
         ("a.csv", "text,text\na,b\n", {}, "two columns"),
         ("a.csv", "date,text\n03/04/2021,x\n", {}, "03/04/2021 in record 2.*--date-order"),
-        ("a.csv", table().encode("utf-16"), {}, "--encoding"),
+        ("a.csv", table().encode("cp1252"), {"encoding": "utf-16"}, "--encoding"),
         ("a.json", json.dumps(ROWS)[:-9], {}, "not valid JSON"),
         ("a.jsonl.gz", gzip.compress(LINES.encode())[:-12], {}, "cut short"),
-        ("a.pdf", b"%PDF-1.7\n\xff\xfe\x00", {}, "no format"),
+        ("a.ps", b"%!PS\n\xff\xfe\x00", {}, "no format"),
         ("a.xml", "<?xml version='1.0'?><map><item><body>x</body></item></map>", {}, "no format"),
     ],
     ids=lambda value: str(value)[:20],

@@ -1,7 +1,7 @@
 import pytest
 
 from protestwire.errors import ProtestwireError
-from protestwire.readers.finding import find_files
+from protestwire.readers.files.finding import find_files
 from tests.support import write_lines
 
 

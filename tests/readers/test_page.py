@@ -91,6 +91,7 @@ def test_the_headline_and_teasers_are_not_text(tmp_path):
     teasers = (
         '<p><a href="/1">Farmers riot in Old Tessel</a></p>'
         '<p><b>READ MORE:</b> <a href="/2">Nurses march on the town hall</a></p>'
+        '<ul><li><a href="/3">Pilots picket the harbour office</a></li></ul>'
     )
     body = f"<h1>Dock strike</h1>{OPENING}{teasers}{ENDING}"
     assert read(tmp_path / "a.html", page(body=body)).text == TEXT
@@ -106,6 +107,31 @@ def test_the_headline_and_teasers_are_not_text(tmp_path):
 def test_a_paragraph_with_a_link_is_text(tmp_path, paragraph):
     body = f"{OPENING}<p>{paragraph}</p>{ENDING}"
     assert "pilots" in read(tmp_path / "a.html", page(body=body)).text.lower()
+
+
+LEAD = "Hundreds of dockers marched through Port Ellery on Monday"
+
+
+@pytest.mark.parametrize(
+    "lead",
+    [
+        f'<p class="standfirst">{LEAD}.</p>',
+        f'<div class="article__dek"><span>{LEAD}</span></div>',
+        f"<h2>{LEAD}</h2>",
+        f"<p>By Staff Reporter</p><div><strong>{LEAD}.</strong></div>",
+        f'<ul class="summary"><li>{LEAD}.</li></ul>',
+    ],
+)
+@pytest.mark.parametrize("layout", ["<article>{}{}</article>", "{}<article>{}</article>"])
+def test_a_lead_that_is_set_apart_is_kept_once(tmp_path, lead, layout):
+    other = (
+        "<figure><figcaption>Pickets stand at the gates during the strike of 2019.</figcaption>"
+        "</figure><p>You can save this article by registering for free on our site.</p>"
+    )
+    header = f"<header><h1>Dock strike</h1>{lead}{other}</header>"
+    story = layout.format(header, f'<div class="article-body">{OPENING}{ENDING}</div>')
+    text = read(tmp_path / "a.html", f"<html><body>{story}</body></html>").text
+    assert text.replace("Monday.", "Monday") == f"{LEAD}\n\n{TEXT}"
 
 
 def test_a_body_in_several_boxes_is_read_whole(tmp_path):
@@ -178,11 +204,11 @@ def test_nothing_that_a_page_names_is_fetched(tmp_path):
 
 
 def test_text_of_real_pages(outside_data):
-    assert mean_f1(text_scores(outside_data / "formats/pages-text")) >= 0.95
+    assert mean_f1(text_scores(outside_data / "formats/pages-text")) >= 0.965
 
 
 def test_dates_of_real_pages(outside_data):
-    assert sum(right_dates(outside_data / "formats/pages-dates")) >= 75
+    assert sum(right_dates(outside_data / "formats/pages-dates")) >= 77
 
 
 def test_real_pages_are_recognised_without_a_suffix(outside_data, tmp_path):

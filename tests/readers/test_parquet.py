@@ -7,7 +7,7 @@ import pyarrow.parquet as pq
 import pytest
 
 from protestwire.readers.base import LONGEST_RECORD, UnreadableFileError
-from protestwire.readers.sentences import read_labelled
+from protestwire.readers.labelled.sentences import read_labelled
 from tests.readers.loading import load
 
 TEXT = "Café staff struck.\n\nPolice left."
@@ -73,10 +73,10 @@ def test_columns_inside_structs_and_maps(save):
 def test_bad_rows_cost_one_record_each(save):
     path = save(text=[None, TEXT.encode("cp1252"), b"a" * (LONGEST_RECORD + 1), TEXT.encode()])
     loaded = load(path)
-    assert [article.record for article in loaded.articles] == [4]
-    for reason, part in zip(loaded.reasons, ["no text", "UTF-8", "longer"], strict=True):
+    assert [article.record for article in loaded.articles] == [2, 4]
+    for reason, part in zip(loaded.reasons, ["no text", "longer"], strict=True):
         assert part in reason
-    assert load(path, encoding="cp1252").texts[0] == TEXT
+    assert loaded.texts == [TEXT, TEXT]
 
 
 def test_one_value_repeated_past_the_limit_is_refused(save):

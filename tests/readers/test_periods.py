@@ -2,7 +2,8 @@ from datetime import date, datetime
 
 import pytest
 
-from protestwire.readers.periods import Period, period_in_path
+from protestwire.readers.files.periods import period_in_path
+from protestwire.schema.dates import Period
 
 DAY = Period(date(2024, 3, 1), date(2024, 3, 1))
 

@@ -75,7 +75,7 @@ NOT_NEWS = {
     "words.txt": "strike\nmarch\nrally\nriot\n",
     "rows.txt": "1,Tessel,Dockers struck on Monday.\n2,Marenth,Nurses marched today.\n",
     "binary": bytes(range(256)) * 4,
-    "paper": f"%PDF-1.4\n{TEXT}",
+    "paper": f"%!PS-Adobe-3.0\n{TEXT}",
     "letter.txt": "{\\rtf1 " + TEXT + "}",
     "other.txt": f"<memo>{TEXT * 9}</memo>",
     "README.txt": TEXT,
@@ -99,10 +99,9 @@ def test_many_articles_in_one_file_get_a_warning(tmp_path, part):
     assert "several articles" in load(tmp_path / "a.txt", part * 3).notices[0]
 
 
-def test_another_encoding_is_named(tmp_path):
+def test_another_encoding_is_read(tmp_path):
     content = "Café staff struck on Monday.".encode("cp1252")
-    assert "--encoding" in load(tmp_path / "a.txt", content).reasons[0]
-    assert load(tmp_path / "a.txt", encoding="cp1252").texts == ["Café staff struck on Monday."]
+    assert load(tmp_path / "a.txt", content).texts == ["Café staff struck on Monday."]
 
 
 def test_a_text_past_the_limit_is_rejected(tmp_path):

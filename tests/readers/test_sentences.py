@@ -1,8 +1,12 @@
 import pytest
 
 from protestwire.errors import ProtestwireError
-from protestwire.models.labels import group_by_article
-from protestwire.readers.sentences import read_labelled, read_labelled_files, read_sentences
+from protestwire.readers.labelled.sentences import (
+    read_labelled,
+    read_labelled_files,
+    read_sentences,
+)
+from protestwire.schema.labels import group_by_article
 from tests.support import write_lines
 
 
@@ -85,3 +89,10 @@ def test_an_article_is_in_one_split(tmp_path):
     assert {row.split for row in read_labelled(write_lines(tmp_path / "a.csv", *lines))} == {
         "train"
     }
+
+
+@pytest.mark.parametrize("last", [",Total,1", "TOTAL:,,1", ",Grand total,37"])
+def test_a_spreadsheets_total_is_no_sentence(tmp_path, last):
+    path = tmp_path / "labels.csv"
+    path.write_text(f"n,sentence,label\n1,Total strike.,1\n{last}\n")
+    assert [row.text for row in read_labelled(path)] == ["Total strike."]

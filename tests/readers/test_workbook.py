@@ -6,7 +6,7 @@ import openpyxl
 import pytest
 
 from protestwire.readers.base import UnreadableFileError
-from protestwire.readers.sentences import read_labelled
+from protestwire.readers.labelled.sentences import read_labelled
 from tests.readers.loading import load
 
 HEADER = ["ID", "Published", "Text"]
@@ -88,8 +88,9 @@ def test_a_month_is_not_taken_for_its_first_day(path):
 
 
 def test_text_that_excel_cut_gets_a_warning(path):
-    loaded = load(save(path, news=[["text"], ["a" * 32_767], ["a" * 32_766]]))
-    assert len(loaded.articles) == 2 and loaded.notices[0].startswith("1 of its rows")
+    loaded = load(save(path, news=[["text"], ["a" * 32_767], ["a" * 32_765 + "."]]))
+    assert [article.is_partial for article in loaded.articles] == [True, False]
+    assert "only a part of 1 text" in loaded.notices[0]
 
 
 @pytest.mark.parametrize(

@@ -1,11 +1,14 @@
 import lxml.html
 import pytest
+from hypothesis import assume, given
+from hypothesis import strategies as st
+from sklearn.metrics import average_precision_score, precision_recall_curve
 
-from protestwire.models import diagnostics
-from protestwire.models.evaluation import evaluate
-from protestwire.models.labels import LabelledSentence, Prediction
+from protestwire.models.evaluation import diagnostics
+from protestwire.models.evaluation.figures import evaluate
+from protestwire.reports.evaluation import EvaluationReport
 from protestwire.reports.page import LONGEST_SENTENCE, MOST_ERRORS, render
-from protestwire.reports.report import Report
+from protestwire.schema.labels import LabelledSentence, Prediction
 
 MARKUP = '</td></svg><script>alert(1)</script><img src="x.png"> {{ 7 * 7 }} $\\frac$ &amp;'
 
@@ -22,7 +25,7 @@ def scored(*rows, name=None):
 
 def page(pairs, name="model"):
     labelled, predictions = zip(*pairs, strict=True)
-    report = Report(name, labelled, predictions, evaluate(labelled, predictions))
+    report = EvaluationReport(name, labelled, predictions, evaluate(labelled, predictions))
     return lxml.html.fromstring(render(report, name).encode())
 
 
@@ -56,3 +59,14 @@ def test_calibration_and_curve_against_a_worked_example():
     assert bins == [diagnostics.Bin(2, 0.04, 0.5), diagnostics.Bin(2, 0.95, 0.5)]
     assert diagnostics.calibration_error(bins) == pytest.approx(0.455)
     assert diagnostics.precision_recall(pairs).average_precision == pytest.approx((1 + 2 / 3) / 2)
+
+
+@given(st.lists(st.tuples(st.booleans(), st.integers(0, 8).map(lambda n: n / 8)), min_size=2))
+def test_the_curve_is_scikit_learns(rows):
+    truth, probabilities = zip(*rows, strict=True)
+    assume(len(set(truth)) == 2)
+    curve = diagnostics.precision_recall(scored(*(("", *row) for row in rows)))
+    precision, recall, _ = precision_recall_curve(truth, probabilities, drop_intermediate=True)
+    assert curve.precision == pytest.approx(precision)
+    assert curve.recall == pytest.approx(recall)
+    assert curve.average_precision == pytest.approx(average_precision_score(truth, probabilities))

@@ -1,8 +1,18 @@
 from protestwire.readers.base import ReadOptions
-from protestwire.stages.pipeline import run_pipeline
-from protestwire.store.backlog import CHARACTERS_PER_SHARD
-from protestwire.store.runs import Job
-from tests.support import GERMAN, MARCH, STRIKE, WEATHER, protestwire, query, story, write_lines
+from protestwire.store.runs.backlog import CHARACTERS_PER_SHARD
+from protestwire.store.runs.runs import Job
+from protestwire.workflows.pipeline import run_pipeline
+from tests.support import (
+    GERMAN,
+    MARCH,
+    STRIKE,
+    WEATHER,
+    protestwire,
+    query,
+    story,
+    with_settings,
+    write_lines,
+)
 
 BUSINESS = " ".join(f"Sales of product {number} rose in the quarter." for number in range(10))
 NEWS = [
@@ -50,14 +60,11 @@ def test_an_article_from_before_scores_keeps_its_verdict_until_reclassified(
     assert shown(database) == []
 
 
-def test_screened_sentences_are_marked_and_can_be_given_to_the_network(
-    database, run, tmp_path, monkeypatch
-):
+def test_screened_sentences_are_marked_and_can_be_given_to_the_network(database, run, tmp_path):
     run(write_lines(tmp_path / "a.jsonl", story(1, f"{STRIKE} {WEATHER}")))
     marks = "SELECT is_event, is_screened_out FROM predictions ORDER BY position"
     assert query(database, marks) == [(True, False), (False, True)]
-    monkeypatch.setenv("PROTESTWIRE_SCREEN", "off")
-    reclassify(database)
+    reclassify(with_settings(database, uses_screen=False))
     assert query(database, marks) == [(True, False), (False, False)]
     assert query(database, "SELECT text FROM event_sentences") == [(STRIKE,)]
 

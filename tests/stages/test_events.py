@@ -6,19 +6,23 @@ from datetime import date, timedelta
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from protestwire.events.dates import When
 from protestwire.events.merging import merge
-from protestwire.events.reports import Facts, Report
 from protestwire.readers.base import ReadOptions
-from protestwire.stages.events import settle_events
-from protestwire.stages.pipeline import run_pipeline
-from protestwire.store import event_backlog, event_reports
-from protestwire.store.runs import Job
+from protestwire.schema.dates import EventDate, When
+from protestwire.schema.events import Report
+from protestwire.schema.fields import Facts
+from protestwire.schema.labels import LabelledSentence
+from protestwire.stages.merge import settle_events
+from protestwire.stages.verdicts import republish
+from protestwire.store.events import event_backlog, event_reports
+from protestwire.store.runs.runs import Job
+from protestwire.workflows.pipeline import begin, run_pipeline
 from tests.event_samples import (
     NURSES,
     NURSES_AGAIN,
     STUDENTS,
     WIRE,
+    article_id,
     cite,
     fate,
     grouping,
@@ -30,7 +34,7 @@ from tests.support import WEATHER, protestwire, query, write_lines
 
 
 def test_nights_add_to_an_event_and_another_protest_stays_apart(database, run, tmp_path):
-    run(write_lines(tmp_path / "1.jsonl", told("a", NURSES_AGAIN, "2024-03-06")))
+    run(write_lines(tmp_path / "1.jsonl", told("a", NURSES_AGAIN)))
     cited = cite(database)
     assert query(database, "SELECT date_precision FROM events") == [("publication",)]
 
@@ -44,13 +48,12 @@ def test_nights_add_to_an_event_and_another_protest_stays_apart(database, run, t
 
 
 def test_an_id_outlives_a_merge_a_rebuild_and_the_loss_of_its_article(database, run, tmp_path):
-    first = told("a", NURSES_AGAIN, "2024-03-05")
-    run(write_lines(tmp_path / "1.jsonl", first))
+    run(write_lines(tmp_path / "1.jsonl", told("a", NURSES_AGAIN)))
     older = cite(database)
-    run(write_lines(tmp_path / "2.jsonl", told("b", f"{NURSES_AGAIN} {WEATHER}", "2024-03-06")))
+    run(write_lines(tmp_path / "2.jsonl", told("b", NURSES.replace("Nairobi", "Kampala"))))
     ((newer,),) = query(database, f"SELECT event_id FROM events WHERE event_id <> '{older}'")
 
-    run(write_lines(tmp_path / "3.jsonl", told("c", NURSES)))
+    run(write_lines(tmp_path / "2.jsonl", told("b", NURSES), told("c", f"{NURSES} {WEATHER}")))
     assert (grouping(database), fate(database, newer)) == (["abc"], ("merged", older))
     protestwire("events", "rebuild")
     query(database, "DELETE FROM articles WHERE url LIKE '%/a'")
@@ -61,19 +64,22 @@ def test_an_id_outlives_a_merge_a_rebuild_and_the_loss_of_its_article(database, 
     assert "never had" in protestwire("events", "show", "pw-0", expect=1).stderr
 
 
-def test_an_event_that_a_model_or_threshold_drops_comes_back_with_its_id(database, run, tmp_path):
+def test_an_event_that_a_model_drops_comes_back_with_its_id(database, run, tmp_path):
     run(write_lines(tmp_path / "1.jsonl", told("a", NURSES)))
     cited = cite(database)
-    protestwire("threshold", 1)
+    unseen = [LabelledSentence(NURSES, False, None, "train")] * 20
+    reclassify(database, trained(tmp_path / "blind", LEARNING + unseen))
     assert (grouping(database), fate(database, cited)) == ([], ("withdrawn", None))
     assert "Nairobi" in protestwire("events", "show", cited).stdout
-    protestwire("threshold", 0)
+    reclassify(database, "default")
     assert cite(database) == cited
 
-    # This model knows no kinds.
-    other = str(trained(tmp_path / "other", LEARNING))
-    reclassify(database, other)
-    assert query(database, "SELECT event_id, kind FROM events") == [(cited, None)]
+
+def test_one_event_sentence_is_enough_whatever_the_threshold(database, run, tmp_path):
+    business = " ".join(f"Sales of product {number} rose in the quarter." for number in range(10))
+    run(write_lines(tmp_path / "1.jsonl", told("a", f"{business} {NURSES} {WEATHER}")))
+    assert query(database, "SELECT is_event_article FROM articles") == [(False,)]
+    assert query(database, "SELECT sentence FROM event_evidence") == [(NURSES,)]
 
 
 def test_reprints_add_mentions_and_no_event_even_when_the_original_comes_last(
@@ -93,48 +99,40 @@ def test_reprints_add_mentions_and_no_event_even_when_the_original_comes_last(
     assert (grouping(database), cite(database)) == (["bcde"], cited)
 
 
-def test_a_reprint_stands_for_an_original_that_is_no_event_article(database, run, tmp_path):
+def test_a_reprint_stands_for_an_original_that_is_not_flagged(database, run, tmp_path):
     run(write_lines(tmp_path / "1.jsonl", *(told(n, WIRE, f"2024-03-0{n}") for n in (5, 6, 7))))
-    cited = cite(database)
-    for verdict, expected in (("false", "67"), ("true", "567")):
-        query(database, f"UPDATE articles SET is_event_article = {verdict} WHERE url LIKE '%5'")
-        settle_events(database)
-        assert (grouping(database), cite(database)) == ([expected], cited)
+    cited, original = cite(database), article_id(database, "5")
+    query(database, f"DELETE FROM loaded_predictions WHERE article_id = '{original}'")
+    query(database, f"SELECT queue_for_coder('{original}')")
+    settle_events(database)
+    assert (grouping(database), cite(database)) == (["67"], cited)
+    with database.transaction() as cursor:
+        republish(cursor, [original])
+    settle_events(database)
+    assert (grouping(database), cite(database)) == (["567"], cited)
 
 
-def test_the_nightly_run_leaves_a_backfills_events_alone(database, run, tmp_path):
+def test_the_nightly_run_leaves_a_running_backfills_events_alone(database, run, tmp_path):
     run(write_lines(tmp_path / "1.jsonl", told("a", NURSES)))
+    begin(database, "at work", [], ReadOptions(), "default", Job("backfill"))
     query(database, "INSERT INTO event_backlog SELECT article_id, 'extract', true FROM articles")
     run_pipeline(database, [], ReadOptions(), "default", job=Job("inbox"))
-    assert "the events of 1 article" in protestwire("status").stdout
+    assert "1 article to be coded" in protestwire("status").stdout
     run()
     assert query(database, "SELECT * FROM event_backlog") == []
-
-
-def test_evaluate_counts_each_event_once(tmp_path):
-    def listed(place, day):
-        return {"kind": "Demonstration", "main": True, "date": day, "country": "ke", "place": place}
-
-    nurses = told("a", NURSES) | {"events": [listed("Nairobi", "2024-03-03")] * 2}
-    file = write_lines(tmp_path / "a.jsonl", nurses, told("b", WIRE) | {"events": []})
-    lines = protestwire("events", "evaluate", file).stdout.splitlines()[2:]
-    counts = [" ".join(line.split()[-4:-1]) for line in lines]
-    assert counts == ["1 of 2", "1 of 2", "1 of 1", "1 of 2", "1 of 2"]
-    write_lines(file, told("a", NURSES) | {"events": [listed("Nairobi", "3/4/24")]})
-    assert "record 1: an event's `date`" in protestwire("events", "evaluate", file, expect=1).stderr
 
 
 def random_report(chance, article_id):
     when = When(date(2024, 3, 1) + timedelta(chance.randrange(16)), "day")
     words = frozenset(chance.sample(["pay", "fees", "fuel", "rent"], 2))
-    facts = Facts("demonstration", when, chance.random() < 0.5, None, None, (), (), 1.0)
+    facts = Facts(kind="demonstration", date=EventDate(when, chance.random() < 0.5), confidence=1.0)
     return Report(article_id, (0,), words, facts)
 
 
 @settings(max_examples=12)
 @given(st.integers(0, 10**6))
 def test_any_order_of_arrivals_and_changes_ends_in_the_grouping_of_all_at_once(database, seed):
-    query(database, "TRUNCATE articles, events, event_reports, event_backlog CASCADE")
+    query(database, "TRUNCATE articles, all_events, event_reports, event_backlog CASCADE")
     query(
         database,
         """INSERT INTO articles (article_id, text, file, record, text_hash, version_rank)

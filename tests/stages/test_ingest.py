@@ -8,8 +8,10 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from protestwire.store import runs
+from protestwire.readers.files import growing
+from protestwire.settings import Settings
 from protestwire.store.database import open_database
+from protestwire.store.runs import runs
 from tests.support import ingest, query, story, texts, write_lines
 
 
@@ -130,10 +132,64 @@ def test_options_stay_with_a_file_that_grows(database, tmp_path):
     assert query(database, "SELECT source FROM articles") == [("Herald",)] * 2
 
 
-def test_ids_that_start_again_each_day_lose_no_text(database, tmp_path):
-    for day in ("Monday", "Tuesday"):
-        ingest(database, write_lines(tmp_path / "today.csv", "id,text", f"1,{day}."))
-    assert query(database, "SELECT raw FROM rejected_records") == [("Monday.",)]
+def test_a_remembered_option_is_checked_against_new_content(database, tmp_path):
+    path = tmp_path / "today.csv"
+
+    def load(*lines, **options):
+        assert not ingest(database, write_lines(path, *lines), **options).unreadable
+        latest = """SELECT source, published_on::text, warning FROM articles
+                    JOIN records USING (article_id, published_on) JOIN files USING (file_id)
+                    ORDER BY file_id DESC LIMIT 1"""
+        return query(database, latest)[0]
+
+    options = {"text_column": "copy", "date_order": "mdy", "source": "Herald"}
+    load("copy,date,url", "One.,25/03/2021,https://a.example/1", **options)
+    assert load("text,date,url", "Two.,03/04/2021,https://a.example/2") == (
+        "Herald",
+        "2021-04-03",
+        "read with its former content's --source Herald --date-order dmy; "
+        "it no longer fits --text-column copy",
+    )
+    assert load("text,date,url", "Three.,2021-05-01,https://b.example/3")[0] == "b.example"
+
+
+def test_a_file_of_unreadable_dates_fails_and_loads_nothing(database, tmp_path):
+    rows = (f"Item {number}.,{number} h ago,2021-03" for number in range(3))
+    path = write_lines(tmp_path / "a.csv", "text,date,month", *rows, "Dated.,2021-03-01,2021-03")
+    ((_, reason),) = ingest(database, path).unreadable
+    assert "3 of its 4 dates cannot be read" in reason and "--date-column" in reason
+    assert texts(database) == []
+    for column in ("month", "none"):
+        assert ingest(database, path, date_column=column).unreadable == []
+        assert len(texts(database)) == 4
+
+
+def test_a_file_of_rejects_fails_and_a_wrong_option_costs_nothing(database, tmp_path):
+    rows = (f",Item {number}." for number in range(3))
+    path = write_lines(tmp_path / "a.csv", "text,copy", *rows, "Note.,Last item.")
+    for _ in range(2):
+        ((_, reason),) = ingest(database, path).unreadable
+        assert "3 of its 4 records are rejected" in reason and "--text-column" in reason
+        assert texts(database) == ["Note."]
+    assert not ingest(database, path, text_column="copy").unreadable
+    assert ingest(database, path, text_column="text").unreadable
+    assert ingest(database, path).files_unchanged == 1
+    assert (len(texts(database)), query(database, "TABLE rejected_records")) == (4, [])
+
+
+def test_a_growing_file_waits_and_one_that_was_just_saved_loads(database, tmp_path, monkeypatch):
+    path = write_lines(tmp_path / "in/a.jsonl", story(1))
+    with path.open("a") as writer:
+        summary = ingest(database, path.parent)
+        assert (summary.growing, texts(database)) == ({str(path): False}, [])
+
+        # The writer gets its turn just while the file is watched.
+        monkeypatch.setattr(growing, "SECONDS_OF_QUIET", 3600)
+        monkeypatch.setattr(growing, "sleep", lambda _: print(file=writer, flush=True))
+        assert (ingest(database, path).growing, texts(database)) == ({str(path): True}, [])
+
+        monkeypatch.setattr(growing, "sleep", lambda _: None)
+        assert ingest(database, path).counts.added == 1
 
 
 def test_corrected_and_completed_records_replace_their_articles(database, tmp_path):
@@ -167,7 +223,7 @@ def test_two_runs_at_once_read_a_file_once(database, tmp_path):
     path = write_lines(tmp_path / "a.jsonl", *map(story, range(2000)))
 
     def ingest_apart(_):
-        with open_database() as own:
+        with open_database(Settings.from_environment()) as own:
             return ingest(own, path).counts.added
 
     with ThreadPoolExecutor(2) as pool:

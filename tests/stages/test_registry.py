@@ -13,15 +13,17 @@ from protestwire.models import saved
 from protestwire.models.catalogue import SHIPPED
 from protestwire.models.classifier import Classifier
 from protestwire.models.recipe import Recipe
-from protestwire.models.training import train
+from protestwire.models.training.trainer import train
 from protestwire.readers.base import ReadOptions
-from protestwire.stages import model_files, pipeline, scheduled
-from protestwire.stages.promotion import promote, remove, roll_back
+from protestwire.settings import Settings
+from protestwire.stages import model_files
 from protestwire.stages.registry import locate_model, register, require_free_name
 from protestwire.store.database import open_database
+from protestwire.workflows import pipeline, scheduled
+from protestwire.workflows.models.promotion import promote, remove, roll_back
 from tests.faults.traps import trap
 from tests.retraining_samples import LEARNING, sentence, shuffled, trained
-from tests.support import PROTESTWIRE, protestwire, query, story, write_lines
+from tests.support import PROTESTWIRE, protestwire, query, story, with_settings, write_lines
 
 PROTEST, PASTIME = sentence("news 1", True), sentence("news 2", False)
 
@@ -85,9 +87,9 @@ def test_a_damaged_copy_is_fetched_again(database, folders, versions):
     assert contents(locate_model("good", database)) == contents(folders["good"])
 
 
-def test_workers_that_fetch_at_once_share_one_copy(folders, versions):
+def test_workers_that_fetch_at_once_share_one_copy(database, folders, versions):
     with ThreadPoolExecutor(4) as pool:
-        (folder,) = set(pool.map(locate_model, ["good"] * 4))
+        (folder,) = set(pool.map(locate_model, ["good"] * 4, [database.settings] * 4))
     assert contents(folder) == contents(folders["good"])
 
 
@@ -146,26 +148,29 @@ def test_a_huge_model_is_refused_unread(database, folders, tmp_path):
         register(database, folder)
 
 
-def test_a_name_beats_the_variable_which_beats_a_promotion(database, versions, monkeypatch, caplog):
+def test_a_name_beats_the_variable_which_beats_a_promotion(database, versions, caplog):
     assert in_use(database) == "minilm"
     promote(database, "good")
-    assert [in_use(database), in_use(None), in_use(database, "current")] == ["good"] * 3
+    assert [in_use(database), in_use(database.settings), in_use(database, "current")] == [
+        "good"
+    ] * 3
     assert in_use(database, "default") == "minilm"
-    monkeypatch.setenv("PROTESTWIRE_MODEL", "poor")
+    database = with_settings(database, model_override="poor")
     assert in_use(database, versions["good"]) == "good"
     assert "overrides" not in caplog.text
     assert in_use(database) == "poor"
     assert "PROTESTWIRE_MODEL=poor overrides the promoted model, good" in caplog.text
-    with pytest.raises(ProtestwireError, match="one of: default, good, poor"):
+    with pytest.raises(ProtestwireError, match="one of: default, default-coder, good, poor"):
         locate_model("godo", database)
 
 
 def test_a_home_without_a_database_gets_none(home, folders):
     local = shutil.copytree(folders["good"], home / "models/good")
-    assert locate_model(None) == SHIPPED
-    assert locate_model("good") == locate_model(str(local)) == local
+    where = Settings(home=home)
+    assert locate_model(None, where) == SHIPPED
+    assert locate_model("good", where) == locate_model(str(local), where) == local
     with pytest.raises(ProtestwireError, match="no model other"):
-        locate_model("other")
+        locate_model("other", where)
     assert not (home / "postgresql").exists()
 
 
@@ -230,17 +235,19 @@ def test_a_context_model_is_given_whole_articles(database, tmp_path):
 def test_a_promotion_in_mid_run_waits_for_the_next_run(database, versions, tmp_path):
     promote(database, "poor")
     first = write_lines(tmp_path / "1.jsonl", story(1, PROTEST))
-    (files,) = scheduled.begin("night", {"paths": [str(first)]})
+    (files,) = scheduled.begin(database.settings, "night", {"paths": [str(first)]})
     promote(database, "good")
-    scheduled.ingest("night", files)
-    (shards,) = scheduled.plan("night")
+    scheduled.ingest(database.settings, "night", files)
+    (shards,) = scheduled.plan(database.settings, "night")
     for stage in pipeline.SHARD_STAGES:
-        scheduled.process("night", stage, shards)
-    scheduled.events("night")
-    scheduled.finish("night")
+        scheduled.process(database.settings, "night", stage, shards)
+    for articles in scheduled.plan_coding(database.settings, "night"):
+        scheduled.code(database.settings, "night", articles)
+    scheduled.events(database.settings, "night")
+    scheduled.finish(database.settings, "night")
 
     second = write_lines(tmp_path / "2.jsonl", story(2, PASTIME))
-    with open_database() as next_night:
+    with open_database(Settings.from_environment()) as next_night:
         pipeline.run_pipeline(next_night, [second], ReadOptions(), None)
     models = query(database, "SELECT classified_by FROM articles ORDER BY url")
     assert models == [(versions["poor"],), (versions["good"],)]

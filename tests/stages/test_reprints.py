@@ -5,11 +5,11 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from protestwire.settings import shipped
+from protestwire.settings import Settings, shipped
 from protestwire.stages import reprints
 from protestwire.stages.reprints import mark_reprints
 from protestwire.store.database import open_database
-from protestwire.store.reprints import NEIGHBOURS
+from protestwire.store.ingest.reprints import NEIGHBOURS
 from tests.stages.test_ingest import ingest
 from tests.support import query, wait_until, write_lines
 from tests.wire_copy import ABOUT_US, FARMERS, NURSES, STORY, paragraphs
@@ -135,7 +135,7 @@ def test_an_interrupted_run_is_finished_by_two_at_once(database):
             raise KeyboardInterrupt
 
     def work():
-        with open_database() as own:
+        with open_database(Settings.from_environment()) as own:
             mark_reprints(own)
 
     with pytest.raises(KeyboardInterrupt):
@@ -158,7 +158,11 @@ def test_an_interrupted_run_is_finished_by_two_at_once(database):
 def test_a_locked_article_is_waited_for_with_no_lock_held(database, statement, expected):
     for article_id in "abc":
         put(database, article_id, STORY)
-    with open_database() as stage, open_database() as marker, ThreadPoolExecutor() as pool:
+    with (
+        open_database(Settings.from_environment()) as stage,
+        open_database(Settings.from_environment()) as marker,
+        ThreadPoolExecutor() as pool,
+    ):
         with stage.transaction() as cursor:
             cursor.execute(statement)
             marking = pool.submit(mark_reprints, marker)

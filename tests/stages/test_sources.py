@@ -10,8 +10,8 @@ import fsspec
 import pytest
 
 from protestwire.errors import ProtestwireError
-from protestwire.readers import finding
-from protestwire.stages import scheduled
+from protestwire.readers.files import finding
+from protestwire.workflows import scheduled
 from tests.support import STRIKE, WEATHER, ingest, query, story, texts, write_lines, zipped
 
 
@@ -53,8 +53,10 @@ def test_an_untouched_file_gets_no_task_and_a_backdated_edit_does(database, tmp_
     path = write_lines(tmp_path / "in/a.jsonl", story(1, "One."))
     (tmp_path / "in/b.zip").write_bytes(zipped({"b": line(2, "Two.")}))
     ingest(database, path.parent)
-    assert scheduled.begin("again", {"paths": [path.parent]}) == []
-    assert scheduled.begin("options", {"paths": [path.parent], "source": "Herald"}) == [[0, 1]]
+    assert scheduled.begin(database.settings, "again", {"paths": [path.parent]}) == []
+    assert scheduled.begin(
+        database.settings, "options", {"paths": [path.parent], "source": "Herald"}
+    ) == [[0, 1]]
 
     assert ingest(database, path, text_column="typo").unreadable
     ingest(database, path)
@@ -81,7 +83,8 @@ def test_folders_behind_a_url(database, tmp_path):
     assert ingest(database, *urls).files_read == 0
 
 
-def test_over_http_only_the_url_itself_is_fetched(database, tmp_path):
+def test_over_http_only_the_url_itself_is_fetched(database, tmp_path, monkeypatch):
+    monkeypatch.setenv("no_proxy", "127.0.0.1")
     asked = set()
 
     class Handler(SimpleHTTPRequestHandler):

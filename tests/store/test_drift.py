@@ -2,7 +2,7 @@ from datetime import date
 
 import pytest
 
-from protestwire.store import drift
+from protestwire.store.models import drift
 from tests.support import query
 
 # An article has one sentence that scores `probability`, and one that scores 0.

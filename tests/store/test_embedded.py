@@ -1,12 +1,18 @@
 import socket
 import subprocess
 import tempfile
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
 from pathlib import Path
 
+import psycopg2
 import pytest
 
+from protestwire.errors import ProtestwireError
+from protestwire.settings import Settings
+from protestwire.store import embedded
 from tests.support import PROTESTWIRE, is_alive, protestwire, server_of, wait_until
+
+pytestmark = pytest.mark.slow
 
 
 @contextmanager
@@ -41,6 +47,29 @@ def test_it_stays_for_the_last_user_and_goes_even_if_that_is_killed(home):
         assert is_alive(server)
         holder.kill()
     wait_until(lambda: not is_alive(server))
+
+
+def test_a_copy_of_a_running_home_leaves_the_original_alone(home, tmp_path):
+    def started(url):
+        with closing(psycopg2.connect(url)) as connection, connection.cursor() as cursor:
+            cursor.execute("SELECT pg_postmaster_start_time()")
+            return cursor.fetchone()
+
+    with embedded.running(Settings(home=home)) as url:
+        original = started(url)
+        subprocess.run(["cp", "-a", home, tmp_path / "copy"], check=True)
+        with embedded.running(Settings(home=tmp_path / "copy")) as other:
+            assert started(other) != original
+        assert started(url) == original
+
+        # A moved home has its server still, and must not get a second.
+        moved = embedded.Server(home.rename(tmp_path / "moved") / "postgresql", embedded.programs())
+        try:
+            with pytest.raises(ProtestwireError, match=r"did not start \(lock file"):
+                moved.start()
+        finally:
+            (tmp_path / "moved").rename(home)
+        assert started(url) == original
 
 
 def test_it_is_private(home):

@@ -11,14 +11,15 @@ from protestwire.models import saved
 from protestwire.models.catalogue import SHIPPED
 from protestwire.models.classifier import Classifier
 from protestwire.readers.base import ReadOptions
-from protestwire.stages import correcting
-from protestwire.stages.pipeline import run_pipeline
-from protestwire.stages.promotion import promote
+from protestwire.settings import Settings
 from protestwire.stages.registry import locate_model
 from protestwire.store import migrations
 from protestwire.store.database import Database, open_database
 from protestwire.store.migrations import APPLIED_TABLE
-from protestwire.store.runs import Job
+from protestwire.store.runs.runs import Job
+from protestwire.workflows import correcting
+from protestwire.workflows.models.promotion import promote
+from protestwire.workflows.pipeline import run_pipeline
 from tests.support import GERMAN, MARCH, PROTESTWIRE, STRIKE, query
 
 
@@ -31,11 +32,14 @@ def test_processes_that_start_at_once_migrate_once(database_url):
 
 def test_a_failed_migration_leaves_nothing(database):
     query(database, "DROP SCHEMA public CASCADE; CREATE SCHEMA public; CREATE TABLE sentences ()")
-    with pytest.raises(ProtestwireError, match="already exists"), open_database():
+    with (
+        pytest.raises(ProtestwireError, match="already exists"),
+        open_database(Settings.from_environment()),
+    ):
         pass
     assert query(database, "SELECT to_regclass('articles')") == [(None,)]
     query(database, "DROP TABLE sentences")
-    with open_database() as reopened:
+    with open_database(Settings.from_environment()) as reopened:
         assert query(reopened, "SELECT * FROM event_sentences") == []
 
 
@@ -60,13 +64,13 @@ def test_a_database_of_the_first_release_opens_whole(database_url, tmp_path):
     shutil.copy(next((settings.shipped("sql") / "migrations").glob("0001_*")), tmp_path)
     with closing(psycopg2.connect(database_url)) as connection:
         migrations._apply(connection, tmp_path)
-        query(Database({}, connection), RELEASE_1_ROWS)
+        query(Database({}, connection, Settings.from_environment()), RELEASE_1_ROWS)
 
     # New columns must not make an old query's names ambiguous.
     events = """SELECT article_id, left(model, 3)
                 FROM event_sentences JOIN articles USING (article_id)
                 WHERE duplicate_of IS NULL ORDER BY 1"""
-    with open_database() as database:
+    with open_database(Settings.from_environment()) as database:
         assert query(database, events) == [("a", "old"), ("c", "old")]
         assert query(database, "SELECT * FROM rejected_records") == [("/a.csv", 4, "broken", "x")]
         assert run_pipeline(database, [], ReadOptions(), "default")[1].error is None
@@ -84,7 +88,7 @@ def test_a_database_without_a_registry_gets_one_and_keeps_its_model(database_url
         shutil.copy(migration, tmp_path)
     with closing(psycopg2.connect(database_url)) as connection:
         migrations._apply(connection, tmp_path)
-        query(Database({}, connection), RELEASE_1_ROWS)
+        query(Database({}, connection, Settings.from_environment()), RELEASE_1_ROWS)
     # That release's format, and its place for trained models.
     folder = home / "models/ours"
     manifest, tokeniser, weights = saved.read_parts(SHIPPED)
@@ -94,7 +98,7 @@ def test_a_database_without_a_registry_gets_one_and_keeps_its_model(database_url
         folder, tokeniser, weights, encoder=manifest.encoder, training={"recipe": recipe}, **fields
     )
 
-    with open_database() as database:
+    with open_database(Settings.from_environment()) as database:
         assert query(database, "SELECT model FROM event_sentences") == [("old-1",)] * 2
         assert locate_model(None, database) == SHIPPED
         assert locate_model("ours", database) == folder
@@ -127,10 +131,13 @@ def test_events_from_before_corrections_keep_their_rows_and_can_be_checked(datab
     views = ("events", "event_details", "event_sentences", "all_event_sentences", "event_ids")
     with closing(psycopg2.connect(database_url)) as connection:
         migrations._apply(connection, tmp_path)
-        query(Database({}, connection), RELEASE_3_ROWS)
-        before = {view: query(Database({}, connection), f"TABLE {view}") for view in views}
+        query(Database({}, connection, Settings.from_environment()), RELEASE_3_ROWS)
+        before = {
+            view: query(Database({}, connection, Settings.from_environment()), f"TABLE {view}")
+            for view in views
+        }
 
-    with open_database() as database:
+    with open_database(Settings.from_environment()) as database:
         for view, (row,) in before.items():
             assert [now[: len(row)] for now in query(database, f"TABLE {view}")] == [row]
         with database.transaction() as cursor:
@@ -140,7 +147,7 @@ def test_events_from_before_corrections_keep_their_rows_and_can_be_checked(datab
 
 def test_a_newer_database_is_refused(database):
     query(database, f"INSERT INTO {APPLIED_TABLE} VALUES ('x', '9999_future', now())")
-    with pytest.raises(ProtestwireError, match="newer"), open_database():
+    with pytest.raises(ProtestwireError, match="newer"), open_database(Settings.from_environment()):
         pass
 
 

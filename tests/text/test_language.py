@@ -53,7 +53,25 @@ def test_another_language_in_capitals(language):
 @pytest.mark.parametrize("case", [str, str.upper])
 @pytest.mark.parametrize("text", [*ENGLISH, RESULTS], ids=lambda text: text[:20])
 def test_names_tables_and_quotations_do_not_make_english_foreign(text, case):
-    assert identify_language(case(text), None) in ("en", None)
+    found = identify_language(case(text), None)
+    assert found == "en" or (found is None and (text == RESULTS or case is str.upper))
+
+
+def test_a_quarter_of_english_does_not_make_a_text_english():
+    assert identify_language(f"{REPORT} {FOREIGN['fr'] * 3}", None) == "fr"
+
+
+@pytest.mark.parametrize("language", ["hi", "zh", "ar"])
+def test_english_after_a_sentence_in_another_script(language):
+    assert identify_language(f"{FOREIGN[language]} {REPORT}", None) == "en"
+
+
+def test_a_language_that_the_detector_lacks_is_not_english():
+    zulu = (
+        "Izinkulungwane zabantu zimashe eThekwini ngoMsombuluko zikhalaza ngokunqamuka kukagesi "
+        "namanzi ezindaweni eziningi zakuleli dolobha, kusho amaphoyisa namuhla ekuseni."
+    )
+    assert identify_language(zulu, None) is None
 
 
 def test_plain_english_overrules_the_record():

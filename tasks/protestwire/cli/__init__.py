@@ -2,6 +2,7 @@
 
 import io
 import logging
+import os
 import signal
 import sys
 
@@ -11,28 +12,37 @@ from protestwire.cli import (
     airflow,
     analysts,
     backfill,
-    classify,
-    compare,
     database,
-    distil,
-    evaluate,
     events,
     export,
-    labels,
-    models,
+    forget,
     pipeline,
+    places,
     report,
     threshold,
-    train,
 )
-from protestwire.cli.output import printable
+from protestwire.cli.models import (
+    classify,
+    compare,
+    distil,
+    evaluate,
+    labels,
+    registry,
+    train,
+    train_coder,
+)
 from protestwire.errors import ProtestwireError
+from protestwire.settings import Settings, keras_variables
+from protestwire.text.display import printable
 
 
 @click.group(context_settings={"help_option_names": ["-h", "--help"], "show_default": True})
 @click.version_option(package_name="protestwire")
-def cli() -> None:
+@click.pass_context
+def cli(context: click.Context) -> None:
     """Find protest-event sentences in scraped news and load them into PostgreSQL."""
+    context.obj = Settings.from_environment()
+    os.environ.update(keras_variables(context.obj.device))  # noqa: TID251
 
 
 for command in (
@@ -40,11 +50,15 @@ for command in (
     airflow.up,
     airflow.airflow_command,
     backfill.backfill,
+    pipeline.inspect,
     pipeline.run,
     pipeline.retry,
     pipeline.reclassify,
+    forget.forget,
     threshold.threshold,
     events.events,
+    places.outlets,
+    places.places,
     export.export,
     report.report,
     database.sql,
@@ -54,10 +68,11 @@ for command in (
     classify.classify,
     labels.labels,
     train.train,
+    train_coder.train_coder,
     distil.distil,
     evaluate.evaluate,
     compare.compare,
-    models.models,
+    registry.models,
 ):
     cli.add_command(command)
 

@@ -4,14 +4,15 @@ import secrets
 
 import click
 
-from protestwire import settings
 from protestwire.cli.output import program, say, tell
+from protestwire.settings import Settings
 
 
 @click.command()
 @click.argument("name")
 @click.option("--remove", is_flag=True, help="Take the role away.")
-def analyst(name: str, remove: bool) -> None:
+@click.pass_obj
+def analyst(settings: Settings, name: str, remove: bool) -> None:
     """Make NAME a database role that can only read, and print its URL.
 
     Run it again for a new password.
@@ -20,8 +21,8 @@ def analyst(name: str, remove: bool) -> None:
     from protestwire.store.database import open_database
 
     analysts.check_name(name)
-    is_embedded = not settings.database_url()
-    with open_database() as database:
+    is_embedded = not settings.database_url
+    with open_database(settings) as database:
         if remove:
             is_gone = analysts.remove(database, name)
             kept = f"{name} can no longer read this database. The role stays: it is used elsewhere."

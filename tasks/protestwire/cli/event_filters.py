@@ -8,63 +8,39 @@ import click
 
 from protestwire.cli import options
 from protestwire.errors import ProtestwireError
-from protestwire.exports.table import Filters
-from protestwire.models.labels import KINDS
-
-
-def _checked_by(name: str) -> Callable[[click.Context, click.Parameter, Any], Any]:
-    def check(context: click.Context, option: click.Parameter, given: Any) -> Any:
-        from protestwire.exports import typed_filters
-
-        try:
-            return getattr(typed_filters, name)(given)
-        except ProtestwireError as error:
-            raise click.BadParameter(str(error)) from None
-
-    return check
-
-
-_day = partial(click.option, metavar="YYYY-MM-DD", callback=options.check_day)
-_OPTIONS = [
-    _day("--from", "first", help="Only events dated on or after this day."),
-    _day("--to", "last", help="Only events dated on or before this day."),
-    click.option(
-        "--country",
-        "countries",
-        multiple=True,
-        callback=_checked_by("country_codes"),
-        help="A name or an ISO code. Repeat it, or use commas.",
-    ),
-    click.option(
-        "--kind",
-        "kinds",
-        multiple=True,
-        callback=_checked_by("kind_names"),
-        help=f"{', '.join(KINDS)}.",
-    ),
-    click.option("--min-confidence", type=float, help="From 0 to 1."),
-    click.option("--source", callback=_checked_by("words"), help="An outlet that reports it."),
-    click.option("--text", callback=_checked_by("words"), help="Words in one of its sentences."),
-    click.option(
-        "--checked/--unchecked",
-        "is_checked",
-        default=None,
-        help="Only events that a person has checked, or has not.",
-    ),
-]
+from protestwire.schema.fields import FILTERS
+from protestwire.schema.filters import Filter
 
 
 def filtering(command: options.Command) -> options.Command:
-    """One option for each field of Filters."""
-    for option in reversed(_OPTIONS):
-        command = option(command)
+    """One option for each filter. Their values are for `parse_filters`."""
+    for one in reversed(FILTERS.values()):
+        command = _option(one)(command)
     return command
 
 
-def filters_from(given: dict[str, Any]) -> Filters:
-    filters = Filters(**given)
-    if filters.first and filters.last and filters.first > filters.last:
-        raise ProtestwireError("--from is after --to.")
-    if filters.min_confidence is not None and not 0 <= filters.min_confidence <= 1:
-        raise ProtestwireError("--min-confidence is a number from 0 to 1.")
-    return filters
+def _option(one: Filter) -> Callable[[options.Command], options.Command]:
+    flag = one.name.replace("_", "-")
+    if one.type == "flag":
+        opposite = f"not-{flag}" if one.column else f"un{flag}"
+        return click.option(f"--{flag}/--{opposite}", default=None, help=one.help)
+    if one.type == "share":
+        return click.option(f"--{flag}", type=float, help=one.help)
+    return click.option(
+        f"--{flag}",
+        metavar={"day": "YYYY-MM-DD", "count": "NUMBER"}.get(one.type),
+        multiple=one.takes_several,
+        callback=partial(_check, one),
+        help=one.help,
+    )
+
+
+def _check(one: Filter, context: click.Context, option: click.Parameter, typed: Any) -> Any:
+    """So that the error names the option."""
+    from protestwire.exports.typed_filters import parse_value
+
+    try:
+        parse_value(one, typed)
+    except ProtestwireError as error:
+        raise click.BadParameter(str(error)) from None
+    return typed

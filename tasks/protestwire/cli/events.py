@@ -1,91 +1,91 @@
 """`events`."""
 
-from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 import click
 
 from protestwire.cli import options
+from protestwire.cli.models import coded_texts
 from protestwire.cli.output import print_table, say
-from protestwire.errors import ProtestwireError
-
-if TYPE_CHECKING:
-    from protestwire.store.database import Database
+from protestwire.settings import Settings
 
 
 @click.group()
 def events() -> None:
-    """Look up, rebuild and score the events."""
+    """Look up, rebuild and score the events, and import texts that you coded."""
+
+
+events.add_command(coded_texts.import_command)
+events.add_command(coded_texts.imported)
 
 
 @events.command()
 @click.argument("event_id")
-def show(event_id: str) -> None:
+@click.pass_obj
+def show(settings: Settings, event_id: str) -> None:
     """Show the event that EVENT_ID means today, with its sentences."""
-    from protestwire.store import event_checks, event_views
     from protestwire.store.database import open_database
-    from protestwire.text.cleaning import storable
+    from protestwire.store.views import event_views
+    from protestwire.workflows.stored_events import look_up
 
-    with open_database() as database, database.transaction() as cursor:
-        cited = event_views.cited(cursor, storable(event_id).strip().lower())
-        if cited is None:
-            raise ProtestwireError(f"This database has never had an event {event_id}.")
+    with open_database(settings) as database, database.transaction() as cursor:
+        citation = look_up(cursor, event_id)
+        cited = citation.row
         if cited["state"] == "withdrawn":
-            check = event_checks.standing(cursor, [str(cited["cited_id"])]).values()
-            is_rejected = any(one.is_rejected for one in check)
-            why = "A person rejected" if is_rejected else "No article is held any longer to report"
+            unreported = "No article is held any longer to report"
+            why = "A person rejected" if citation.is_rejected else unreported
             say(f"{why} this event. It was:\n")
             print_table(["field", "value"], cited.items())
             return
         current = str(cited["event_id"])
         if cited["state"] == "merged":
             say(f"{cited['cited_id']} is now part of {current}.\n")
+        if cited["status"] != "new":
+            say(f"This event is {cited['status']}, so it is not counted or exported.\n")
         print_table(["field", "value"], event_views.fields(cursor, current).items())
         say()
         print_table(["published", "source", "sentence"], event_views.sentences(cursor, current))
 
 
 @events.command()
-def rebuild() -> None:
-    """Find the events of all stored articles again, as after an upgrade. Their ids are kept."""
-    from protestwire.stages.verdicts import republish
-    from protestwire.store import event_backlog, review_labels
+@click.pass_obj
+def rebuild(settings: Settings) -> None:
+    """Have the coder read all stored articles again. Their events' ids are kept."""
+    from protestwire.cli.progress import progress
     from protestwire.store.database import open_database
+    from protestwire.workflows import stored_events
 
-    with open_database() as database:
-        with database.transaction() as cursor:
-            republish(cursor, review_labels.articles(cursor))
-            event_backlog.add_all(cursor)
-        settle(database)
+    with open_database(settings) as database, progress() as report:
+        total = stored_events.rebuild(database, report)
+    say(f"Events:   {total:,}")
 
 
 @events.command()
-@click.argument("file", type=options.FILE)
+@click.argument("files", metavar="FILE...", nargs=-1, required=True, type=options.FILE)
 @options.model
+@click.option(
+    "--coder",
+    "coder_name",
+    metavar="NAME",
+    help="A coder's name or folder.  "
+    "[default: PROTESTWIRE_CODER, else the promoted one, else the shipped one]",
+)
 @options.screen
-def evaluate(file: Path, model_name: str | None) -> None:
-    """Score the pipeline on FILE: JSON Lines of articles, each with a list of its `events`.
+@click.pass_obj
+def evaluate(
+    settings: Settings, files: tuple[Path, ...], model_name: str | None, coder_name: str | None
+) -> None:
+    """Score the pipeline on texts whose `events` were coded, and list its mistakes.
 
-    It runs in a database of its own, which is then thrown away.
+    Each FILE runs in a database of its own, which is then thrown away.
     """
-    from protestwire.stages.event_evaluation import evaluate_events
-    from protestwire.stages.registry import locate_model
-
-    figures = evaluate_events(file, locate_model(model_name))
-    rows = [
-        (name, f"{part:,} of {whole:,}", f"{part / whole:.1%}" if whole else "")
-        for name, (part, whole) in figures.items()
-    ]
-    print_table(["", "count", "share"], rows)
-
-
-def settle(database: "Database") -> None:
+    from protestwire.cli.event_scores import print_evaluation
     from protestwire.cli.progress import progress
-    from protestwire.stages.events import settle_events
-    from protestwire.store import event_views
+    from protestwire.models.saved import CODER
+    from protestwire.stages.registry import locate_model
+    from protestwire.workflows.event_evaluation import evaluate_events
 
+    model, coder = locate_model(model_name, settings), locate_model(coder_name, settings, CODER)
     with progress() as report:
-        settle_events(database, partial(report, "events"))
-    with database.transaction() as cursor:
-        say(f"Events:   {event_views.totals(cursor)[0]:,}")
+        evaluation = evaluate_events(files, model, coder, settings, report)
+    print_evaluation(evaluation)

@@ -1,13 +1,16 @@
 """Options that several commands share."""
 
 import io
-import os
 from collections.abc import Callable
+from dataclasses import replace
 from datetime import date
 from pathlib import Path
 from typing import Any, TypeVar
 
 import click
+
+from protestwire.errors import ProtestwireError
+from protestwire.schema.dates import typed_day
 
 Command = TypeVar("Command", bound=Callable[..., Any])
 
@@ -25,7 +28,9 @@ def _check_encoding(
 
 
 encoding = click.option(
-    "--encoding", callback=_check_encoding, help="Such as cp1252 or utf-16.  [default: utf-8]"
+    "--encoding",
+    callback=_check_encoding,
+    help="Of files that are not Unicode, such as cp1250.  [default: detected]",
 )
 model = click.option(
     "--model",
@@ -38,7 +43,7 @@ model = click.option(
 
 def _turn_screen_off(context: click.Context, option: click.Parameter, is_given: bool) -> None:
     if is_given:
-        os.environ["PROTESTWIRE_SCREEN"] = "off"
+        context.obj = replace(context.obj, uses_screen=False)
 
 
 screen = click.option(
@@ -52,9 +57,9 @@ screen = click.option(
 
 def check_day(context: click.Context, option: click.Parameter, day: str | None) -> date | None:
     try:
-        return None if day is None else date.fromisoformat(day)
-    except ValueError:
-        raise click.BadParameter(f"{day} is not a day. Write it as 2021-04-25.") from None
+        return typed_day(day)
+    except ProtestwireError as error:
+        raise click.BadParameter(str(error)) from None
 
 
 def days(command: Command) -> Command:

@@ -1,30 +1,22 @@
 """Printing text that came from users' files, so that it stays text."""
 
-import csv
 import os
-import re
 import shlex
 import shutil
 import sys
-import textwrap
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
-from typing import TextIO
 
 import click
 
-NARROWEST_WRAPPED_COLUMN = 30
+from protestwire.text.display import printable
 
-_CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\ud800-\udfff]")
-_FORMULA = re.compile(r"\s*[=+\-@]|[\t\r]")
-_NUMBER = re.compile(r"[+-]?\d[\d.:]*(?:e[+-]?\d+)?(?: \w+)?")
+NARROWEST_WRAPPED_COLUMN = 30
+# rich lays out a few thousand cells a second.
+MOST_CELLS_TO_WRAP = 2_000
+GAP = "  "
 
 Rows = Iterable[Sequence[object]]
-
-
-def printable(text: str) -> str:
-    """Without the control characters that a terminal would obey."""
-    return _CONTROL.sub("\ufffd", text)
 
 
 def say(line: str = "") -> None:
@@ -34,10 +26,6 @@ def say(line: str = "") -> None:
 def tell(line: str) -> None:
     """On standard error, apart from the results."""
     click.echo(printable(line), err=True)
-
-
-def count(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'' if number == 1 else 's'}"
 
 
 def program() -> str:
@@ -50,34 +38,43 @@ def program() -> str:
 
 
 def print_table(headers: Sequence[str], rows: Rows, width: int | None = None) -> None:
-    """The widest column is wrapped to fit `width`, or the terminal."""
-    from tabulate import tabulate
+    """The widest column is wrapped to fit `width`, or the terminal. Nothing is ever cut."""
+    from rich.cells import cell_len
 
-    cells = [[_on_one_line(cell) for cell in row] for row in rows]
+    cells = [[_on_one_line(cell) for cell in row] for row in (headers, *rows)]
+    widths = [max(map(cell_len, column)) for column in zip(*cells, strict=True)]
     if sys.stdout.isatty():
         width = shutil.get_terminal_size().columns
-    if width and cells:
-        widths = [max(map(len, column)) + 4 for column in zip(headers, *cells, strict=True)]
+    should_wrap = width and len(cells) * len(widths) <= MOST_CELLS_TO_WRAP
+    if width and should_wrap:
         widest = widths.index(max(widths))
-        room = max(width - sum(widths) + widths[widest], NARROWEST_WRAPPED_COLUMN)
-        for row in cells:
-            row[widest] = textwrap.fill(row[widest], room)
-    say(tabulate(cells, headers, disable_numparse=True))
+        room = width - sum(widths) - len(GAP) * (len(widths) - 1) + widths[widest]
+        widths[widest] = min(widths[widest], max(room, NARROWEST_WRAPPED_COLUMN))
+    cells.insert(1, ["-" * each for each in widths])
+    lines = _wrapped(cells, widths) if should_wrap else _aligned(cells, widths)
+    say("\n".join(line.rstrip() for line in lines))
+
+
+def _wrapped(cells: list[list[str]], widths: list[int]) -> Iterator[str]:
+    from rich.console import Console
+    from rich.table import Column, Table
+    from rich.text import Text
+
+    columns = [Column(width=each, overflow="fold") for each in widths]
+    table = Table.grid(*columns, padding=(0, len(GAP), 0, 0))
+    for row in cells:
+        table.add_row(*map(Text, row))
+    # Given less room, rich would drop columns.
+    console = Console(width=sum(widths) + len(GAP) * len(widths), height=1)
+    for line in console.render_lines(table, pad=False):
+        yield "".join(segment.text for segment in line)
+
+
+def _aligned(cells: list[list[str]], widths: list[int]) -> Iterator[str]:
+    from rich.cells import set_cell_size
+
+    return (GAP.join(map(set_cell_size, row, widths)) for row in cells)
 
 
 def _on_one_line(cell: object) -> str:
     return "" if cell is None else printable(" ".join(str(cell).split()))
-
-
-def print_csv(
-    headers: Sequence[str], rows: Rows, *, verbatim: bool, file: TextIO | None = None
-) -> None:
-    writer = csv.writer(file or sys.stdout, lineterminator="\n")
-    writer.writerow(headers)
-    writer.writerows(rows if verbatim else (map(_not_a_formula, row) for row in rows))
-
-
-def _not_a_formula(cell: object) -> object:
-    if isinstance(cell, str) and _FORMULA.match(cell) and not _NUMBER.fullmatch(cell):
-        return "'" + cell
-    return cell

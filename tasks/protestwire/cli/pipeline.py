@@ -1,17 +1,36 @@
 """Commands that run the pipeline without a scheduler."""
 
-from collections.abc import Sequence
 from datetime import date
 from typing import TYPE_CHECKING, Any
 
 import click
 
-from protestwire import settings
 from protestwire.cli import options
+from protestwire.cli.output import say
 from protestwire.errors import ProtestwireError
+from protestwire.settings import Settings
 
 if TYPE_CHECKING:
-    from protestwire.store.runs import Job
+    from protestwire.workflows.running import RunRequest
+
+
+@click.command()
+@click.argument("paths", metavar="PATH...", nargs=-1, required=True)
+@options.reading
+def inspect(paths: tuple[str, ...], **reading: Any) -> None:
+    """Show what `run` would make of files, folders and fsspec URLs. Nothing is stored.
+
+    Exits with 0 when every file can be read.
+    """
+    from protestwire.cli.progress import progress
+    from protestwire.readers.base import ReadOptions
+    from protestwire.workflows import inspecting
+
+    with progress() as report:
+        found = inspecting.inspect(paths, ReadOptions(**reading), report)
+    say(str(found))
+    if failing := sum(file.error is not None for file in found.files):
+        raise ProtestwireError(f"{failing} of the files cannot be read.")
 
 
 @click.command()
@@ -19,14 +38,18 @@ if TYPE_CHECKING:
 @options.reading
 @options.model
 @options.screen
-def run(paths: tuple[str, ...], model_name: str | None, **reading: Any) -> None:
-    """Read, split, classify and load files, folders and fsspec URLs, without Airflow.
+@click.pass_obj
+def run(
+    settings: Settings, /, paths: tuple[str, ...], model_name: str | None, **reading: Any
+) -> None:
+    """Read, split, classify, load and code files, folders and fsspec URLs, without Airflow.
 
     Exits with 0 when every file was read, even if some records were rejected.
     """
-    from protestwire.store.runs import Job
+    from protestwire.readers.base import ReadOptions
+    from protestwire.workflows import running
 
-    _run(paths, Job(), model_name, reading)
+    _show(settings, running.load(paths, ReadOptions(**reading), model_name))
 
 
 @click.command()
@@ -34,48 +57,41 @@ def run(paths: tuple[str, ...], model_name: str | None, **reading: Any) -> None:
 @options.reading
 @options.model
 @options.screen
-def retry(paths: tuple[str, ...], model_name: str | None, **reading: Any) -> None:
+@click.pass_obj
+def retry(
+    settings: Settings, /, paths: tuple[str, ...], model_name: str | None, **reading: Any
+) -> None:
     """Try rejected records, files and articles again, after a fix.
 
     Reads the files that have rejects again, or else all those under PATH.
     """
-    from protestwire.store.runs import Job
+    from protestwire.readers.base import ReadOptions
+    from protestwire.workflows import running
 
-    given = {name for name, value in reading.items() if value is not None}
-    if not paths and given - {"encoding", "date_order"}:
-        raise ProtestwireError("A column or a source holds for some files only. Give their PATH.")
-
-    _run(paths, Job("retry"), model_name, reading)
+    _show(settings, running.retry(paths, ReadOptions(**reading), model_name))
 
 
 @click.command()
 @options.days
 @options.model
 @options.screen
-def reclassify(first: date | None, last: date | None, model_name: str | None) -> None:
+@click.pass_obj
+def reclassify(
+    settings: Settings, first: date | None, last: date | None, model_name: str | None
+) -> None:
     """Switch stored articles to a model, without Airflow and without reading any file."""
-    from protestwire.stages.pipeline import backfill_job
+    from protestwire.workflows import running
 
-    job = backfill_job(False, first, last, model_name or settings.CURRENT_MODEL)
-    _run((), job, model_name, {})
+    _show(settings, running.reclassify(first, last, model_name))
 
 
-def _run(paths: Sequence[str], job: "Job", model_name: str | None, reading: dict[str, Any]) -> None:
+def _show(settings: Settings, request: "RunRequest") -> None:
     from protestwire.cli.progress import progress
-    from protestwire.cli.summary import fail_if_unfinished, print_run
-    from protestwire.readers.base import ReadOptions
-    from protestwire.readers.finding import locate
-    from protestwire.stages.pipeline import run_pipeline
-    from protestwire.stages.registry import portable_name
+    from protestwire.cli.summary import print_run
     from protestwire.store.database import open_database
 
-    locations = locate(paths)
-    with open_database() as database:
-        model_name = portable_name(database, model_name)
-        with progress() as report:
-            done, summary = run_pipeline(
-                database, locations, ReadOptions(**reading), model_name, report, job
-            )
+    with open_database(settings) as database:
+        done, summary = request.carry_out(database, progress)
         with database.transaction() as cursor:
             print_run(cursor, done, summary)
-    fail_if_unfinished(summary)
+    summary.require_success()

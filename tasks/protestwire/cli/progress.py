@@ -5,19 +5,31 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
 from rich.console import Console
-from rich.progress import MofNCompleteColumn, Progress
+from rich.progress import (
+    BarColumn,
+    MofNCompleteColumn,
+    Progress,
+    TaskProgressColumn,
+    TextColumn,
+    TimeRemainingColumn,
+)
+from rich.text import Text
+
+from protestwire.schema.progress import OnProgress
+from protestwire.text.display import printable
 
 SECONDS_BETWEEN_LINES = 30
 
-Report = Callable[[str, int, int], None]
-
 
 @contextmanager
-def progress() -> Iterator[Report]:
+def progress() -> Iterator[OnProgress]:
     """Yields a function of a label, the amount done and the total. Each label has its own bar."""
-    console = Console(stderr=True)
+    console = _console()
     bars = Progress(
-        *Progress.get_default_columns(),
+        TextColumn("{task.description}", markup=False),
+        BarColumn(),
+        TaskProgressColumn(),
+        TimeRemainingColumn(),
         MofNCompleteColumn(),
         console=console,
         redirect_stdout=False,
@@ -33,7 +45,7 @@ def progress() -> Iterator[Report]:
         if not console.is_terminal and time.monotonic() - last_line > SECONDS_BETWEEN_LINES:
             left = next(bar.time_remaining for bar in bars.tasks if bar.id == task)
             estimate = f", about {max(round(left / 60), 1)} min left" if left else ""
-            console.print(f"{label}: {done:,} of {total:,}{estimate}")
+            console.print(f"{label}: {done:,} of {total:,}{estimate}", soft_wrap=True)
             last_line = time.monotonic()
 
     with bars:
@@ -43,12 +55,13 @@ def progress() -> Iterator[Report]:
 @contextmanager
 def status_line() -> Iterator[Callable[[str], None]]:
     """Yields a function that shows "step: how far". A log gets each new step, and a few updates."""
-    console = Console(stderr=True, markup=False, highlight=False)
+    console = _console()
     step, last_line = "", 0.0
 
     def show(line: str) -> None:
         nonlocal step, last_line
-        spinner.update(line)
+        line = printable(line)
+        spinner.update(Text(line))
         is_due = time.monotonic() - last_line > SECONDS_BETWEEN_LINES
         if not console.is_terminal and (is_due or line.partition(":")[0] != step):
             console.print(line, soft_wrap=True)
@@ -56,3 +69,8 @@ def status_line() -> Iterator[Callable[[str], None]]:
 
     with console.status("starting") as spinner:
         yield show
+
+
+def _console() -> Console:
+    """While it draws, log lines pass through it too, and they hold users' text."""
+    return Console(stderr=True, markup=False, emoji=False, highlight=False)

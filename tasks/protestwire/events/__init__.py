@@ -1,1 +1,1 @@
-"""From event sentences to events: what, when, where and how many. Knows nothing of the database."""
+"""Reports to events. Knows nothing of the database."""

@@ -1,8 +1,12 @@
-"""A release's codebook, in Markdown, from the schema's comments."""
+"""Codebooks in Markdown: a release's, and the tables of the manual's."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 
-from protestwire.exports.table import LIST_SEPARATOR, Table
+from protestwire.schema.filters import Filters
+from protestwire.schema.tables import LIST_SEPARATOR, Column, Table
+from protestwire.store.database import Cursor
+from protestwire.store.views import exports
+from protestwire.store.views.export_layouts import LAYOUTS, RELEASE, STORED_EVENTS
 
 PREFACE = f"""\
 # Codebook
@@ -20,9 +24,33 @@ def codebook(tables: Mapping[str, Table], credit: str) -> str:
     """`tables` has each under the name of its file."""
     lines = [PREFACE, credit]
     for file, table in tables.items():
-        lines += ["", f"## {file}", "", table.meaning, ""]
-        lines += ["| Column | Type | Meaning |", "| --- | --- | --- |"]
-        for column in table.columns:
-            meaning = " ".join(column.meaning.replace("|", r"\|").split())
-            lines.append(f"| `{column.name}` | {column.type} | {meaning} |")
+        lines += ["", f"## {file}", "", table.meaning, "", *_listed(table.columns)]
     return "\n".join(lines) + "\n"
+
+
+def manual_tables(cursor: Cursor) -> str:
+    """Every column of `events` and of each export. One that recurs is explained only once."""
+    layouts = {
+        "The table `events`": STORED_EVENTS,
+        **{f"The layout `{name}`": layout for name, layout in LAYOUTS.items()},
+        **{f"A release's `{layout.name}`": layout for layout in RELEASE},
+    }
+    explained: set[Column] = set()
+    parts = []
+    for heading, layout in layouts.items():
+        table = exports.table(cursor, layout, Filters())
+        parts += [f"### {heading}", table.meaning]
+        if known := [f"`{column.name}`" for column in table.columns if column in explained]:
+            parts.append(f"As above: {', '.join(known)}.")
+        if new := [column for column in table.columns if column not in explained]:
+            parts.append("\n".join(_listed(new)))
+        explained.update(new)
+    return "\n\n".join(parts)
+
+
+def _listed(columns: Iterable[Column]) -> list[str]:
+    lines = ["| Column | Type | Meaning |", "| --- | --- | --- |"]
+    for column in columns:
+        meaning = " ".join(column.meaning.replace("|", r"\|").split())
+        lines.append(f"| `{column.name}` | {column.type} | {meaning} |")
+    return lines

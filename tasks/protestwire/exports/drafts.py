@@ -6,7 +6,7 @@ from contextlib import contextmanager
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from protestwire.errors import ProtestwireError, cannot_write
+from protestwire.errors import ProtestwireError, writing
 
 
 @contextmanager
@@ -14,12 +14,8 @@ def drafted(path: Path, check: Callable[[Path], None]) -> Iterator[Path]:
     """Yields where to make the file or folder. `check` raises if `path` may not be replaced."""
     check(path)
     target = Path(os.path.realpath(path))
-    try:
-        aside = TemporaryDirectory(prefix=".protestwire-", dir=target.parent)
-    except OSError as error:
-        raise cannot_write(path, error) from error
-    with aside:
-        draft, former = Path(aside.name, "new"), Path(aside.name, "old")
+    with writing(path), _beside(path) as aside:
+        draft, former = Path(aside, "new"), Path(aside, "old")
         yield draft
         check(path)
         try:
@@ -31,6 +27,16 @@ def drafted(path: Path, check: Callable[[Path], None]) -> Iterator[Path]:
         finally:
             if former.exists() and not target.exists():
                 former.rename(target)
+
+
+def check_room(path: Path) -> None:
+    """Raises if no draft can be made for it."""
+    _beside(path).cleanup()
+
+
+def _beside(path: Path) -> TemporaryDirectory[str]:
+    with writing(path):
+        return TemporaryDirectory(prefix=".protestwire-", dir=Path(os.path.realpath(path)).parent)
 
 
 def check_file(path: Path, *, force: bool) -> None:

@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import BinaryIO
 
 from protestwire.errors import ProtestwireError
-from protestwire.exports.table import Table
+from protestwire.schema.tables import Table
 
 # The module of each is imported when it is needed.
 FORMATS = {

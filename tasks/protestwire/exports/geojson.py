@@ -4,7 +4,7 @@ import json
 from datetime import date
 from typing import BinaryIO
 
-from protestwire.exports.table import Table
+from protestwire.schema.tables import Table
 
 
 def write(table: Table, file: BinaryIO) -> None:

@@ -6,7 +6,7 @@ from typing import BinaryIO
 import pyarrow as pa
 import pyarrow.parquet as pq
 
-from protestwire.exports.table import Table
+from protestwire.schema.tables import Table
 
 ROWS_PER_GROUP = 20_000
 

@@ -2,7 +2,6 @@
 
 import hashlib
 import json
-from dataclasses import asdict
 from datetime import UTC, date, datetime
 from importlib.metadata import version
 from pathlib import Path
@@ -10,9 +9,11 @@ from pathlib import Path
 from protestwire.errors import ProtestwireError
 from protestwire.exports.codebook import codebook
 from protestwire.exports.formats import write_table
-from protestwire.exports.table import Filters
-from protestwire.store import corrections, export_layouts, exports, reports, threshold
+from protestwire.schema.fields import FILTERS
+from protestwire.schema.filters import Filters
+from protestwire.store import threshold
 from protestwire.store.database import Cursor
+from protestwire.store.views import corrections, export_layouts, exports, status
 
 MANIFEST = "manifest.json"
 CODEBOOK = "codebook.md"
@@ -20,6 +21,14 @@ CREDIT = (
     "Place names and coordinates are from GeoNames (https://www.geonames.org), under CC BY 4.0 "
     "(https://creativecommons.org/licenses/by/4.0/)."
 )
+# Where a manifest's name for a filter is not the filter's own.
+_MANIFEST_NAMES = {
+    "from": "first",
+    "to": "last",
+    "country": "countries",
+    "kind": "kinds",
+    "checked": "is_checked",
+}
 
 
 def write_release(
@@ -40,9 +49,9 @@ def write_release(
     manifest = {
         "protestwire_version": version("protestwire"),
         "created_at": datetime.now(UTC).isoformat(timespec="seconds"),
-        "models": [{"version": model, "articles": n} for model, n in reports.models(cursor)],
+        "models": [{"version": model, "articles": n} for model, n in status.models(cursor)],
         "article_threshold": threshold.current(cursor),
-        "filters": asdict(filters),
+        "filters": _recorded(filters),
         "corrections": corrections.standing_count(cursor),
         "unsettled_articles": exports.unsettled(cursor),
         "credit": CREDIT,
@@ -68,6 +77,13 @@ def check_folder(folder: Path, *, force: bool) -> None:
         )
     if found and not force:
         raise ProtestwireError(f"{folder} holds a release. Add --force to replace it.")
+
+
+def _recorded(filters: Filters) -> dict[str, object]:
+    return {
+        _MANIFEST_NAMES.get(name, name): filters.given.get(name, () if one.takes_several else None)
+        for name, one in FILTERS.items()
+    }
 
 
 def _released_files(folder: Path) -> set[str]:

@@ -5,7 +5,7 @@ from typing import BinaryIO
 
 import pandas as pd
 
-from protestwire.exports.table import Table
+from protestwire.schema.tables import Table
 
 # Wider text becomes a strL, which is not padded.
 WIDEST_FIXED_TEXT = 244

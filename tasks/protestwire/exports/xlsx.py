@@ -3,14 +3,19 @@
 import logging
 import re
 from collections import Counter
+from contextlib import suppress
 from datetime import date
+from tempfile import gettempdir
 from typing import Any, BinaryIO
+from zipfile import ZIP_DEFLATED, ZipFile
 
+from lxml.etree import SerialisationError
 from openpyxl import Workbook
 from openpyxl.cell import WriteOnlyCell
+from openpyxl.writer.excel import ExcelWriter
 
-from protestwire.errors import ProtestwireError
-from protestwire.exports.table import Table
+from protestwire.errors import ProtestwireError, first_line
+from protestwire.schema.tables import Table
 
 MOST_ROWS = 1_048_575
 LONGEST_CELL = 32_767
@@ -31,15 +36,33 @@ def write(table: Table, file: BinaryIO) -> None:
             "Narrow them with --from, --to or --country, or choose another format."
         )
     workbook = Workbook(write_only=True)
-    sheet = workbook.create_sheet(table.name)
-    sheet.freeze_panes = "A2"
-    sheet.append(table.names)
-    changes: Counter[str] = Counter()
-    for row in table.flat_rows():
-        sheet.append([_cell(sheet, value, changes) for value in row])
-    workbook.save(file)
+    changes = _fill(workbook.create_sheet(table.name), table)
+    # Not `workbook.save`, whose archive stays open after an error and fails again when collected.
+    with ZipFile(file, "w", ZIP_DEFLATED) as archive:
+        ExcelWriter(workbook, archive).write_data()
     for change, cells in changes.items():
         log.warning(f"Warning: in {cells:,} of the cells, {change}. Other formats have no need to.")
+
+
+def _fill(sheet: Any, table: Table) -> Counter[str]:
+    """Until the workbook is saved, the sheet is in a temporary file."""
+    changes: Counter[str] = Counter()
+    try:
+        sheet.freeze_panes = "A2"
+        sheet.append(table.names)
+        for row in table.flat_rows():
+            sheet.append([_cell(sheet, value, changes) for value in row])
+        sheet.close()
+    except (OSError, SerialisationError) as error:
+        # Left open, these would each print a traceback.
+        for stream in (sheet._rows, sheet._writer):
+            with suppress(Exception):
+                stream.close()
+        raise ProtestwireError(
+            f"Cannot write the sheet's draft in {gettempdir()} ({first_line(error)}). "
+            "Make room there, or set TMPDIR."
+        ) from error
+    return changes
 
 
 def _cell(sheet: Any, value: object, changes: Counter[str]) -> object:

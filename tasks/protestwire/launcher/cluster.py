@@ -6,6 +6,7 @@ import click
 
 from protestwire.errors import ProtestwireError
 from protestwire.launcher import environment, logins
+from protestwire.settings import Settings
 from protestwire.store.database import open_database
 
 GPU_POOLS = {
@@ -26,9 +27,10 @@ def set_up(cpu_workers: int, cpu_worker_slots: int, remote_cpu_slots: int, passw
             "Two CPU slots are needed, so that a backfill leaves one for the nightly run. "
             "Raise CPU_WORKERS or CPU_WORKER_SLOTS in .env."
         )
-    with open_database() as database:
+    settings = Settings.from_environment()
+    with open_database(settings) as database:
         environment.prepare(database)
-    logins.passwords(admins=password)
+    logins.passwords(settings, admins=password)
     _make_pools(cpu_slots)
 
 

@@ -4,14 +4,16 @@ import logging
 import os
 import subprocess
 import sys
+from dataclasses import replace
 from importlib.metadata import version
 from urllib.parse import quote, urlencode
 
-from protestwire import locks, settings
+from protestwire import locks
 from protestwire.errors import ProtestwireError
 from protestwire.launcher import logins
 from protestwire.launcher.names import SLOTS_FOR_BACKFILL, SLOTS_KEPT_FREE
-from protestwire.settings import airflow_home
+from protestwire.readers.files import url_secrets
+from protestwire.settings import keras_variables, shipped
 from protestwire.store import airflow_schema
 from protestwire.store.database import Database
 
@@ -35,33 +37,43 @@ TUNING = {
 def variables(
     database: Database, port: int = 8080, *, follow_schedule: bool = True
 ) -> dict[str, str]:
-    options = f"{database.parameters.get('options', '')} -csearch_path={airflow_schema.NAME}"
-    parameters = urlencode({**database.parameters, "options": options.strip()}, quote_via=quote)
+    secret_urls = "\n".join(url_secrets.held())
+    settings = replace(
+        database.settings, is_for_one_run=not follow_schedule, secret_urls=secret_urls
+    )
+    parameters = urlencode(airflow_schema.parameters(database), quote_via=quote)
+    folder = settings.airflow_home()
+    users = ",".join(map(":".join, logins.roles(settings).items()))
     address = f"http://{HOST}:{port}"
     no_proxy = ",".join(
         filter(None, [HOST, os.environ.get("no_proxy") or os.environ.get("NO_PROXY")])
     )
     return {
         **TUNING,
+        # airflow.cfg spells these out, so a copied home would use the original's.
+        "AIRFLOW__CORE__PLUGINS_FOLDER": str(folder / "plugins"),
+        "AIRFLOW__LOGGING__BASE_LOG_FOLDER": str(folder / "logs"),
+        "AIRFLOW__LOGGING__DAG_PROCESSOR_CHILD_PROCESS_LOG_DIRECTORY": str(
+            folder / "logs" / "dag_processor"
+        ),
         **os.environ,
         "no_proxy": no_proxy,
-        "PROTESTWIRE_HOME": str(settings.home()),
-        "PROTESTWIRE_INBOX": str(settings.inbox()),
-        "PROTESTWIRE_FOR_ONE_RUN": "" if follow_schedule else "1",
-        "AIRFLOW_HOME": str(airflow_home()),
-        "AIRFLOW_CONFIG": str(airflow_home() / "airflow.cfg"),
+        **settings.as_variables(),
+        **keras_variables(settings.device),
+        "AIRFLOW_HOME": str(folder),
+        "AIRFLOW_CONFIG": str(folder / "airflow.cfg"),
         "AIRFLOW__API__BASE_URL": address,
         "AIRFLOW__API__HOST": HOST,
         "AIRFLOW__API__PORT": str(port),
         # The key that Airflow makes for itself is shorter than its algorithm calls for.
-        "AIRFLOW__API_AUTH__JWT_SECRET": logins.signing_key(),
-        "AIRFLOW__CORE__DAGS_FOLDER": str(settings.shipped("dags")),
+        "AIRFLOW__API_AUTH__JWT_SECRET": logins.signing_key(settings),
+        "AIRFLOW__CORE__DAGS_FOLDER": str(shipped("dags")),
         "AIRFLOW__CORE__EXECUTION_API_SERVER_URL": f"{address}/execution/",
         "AIRFLOW__CORE__EXECUTOR": "LocalExecutor",
         "AIRFLOW__CORE__LOAD_EXAMPLES": "False",
         "AIRFLOW__CORE__SIMPLE_AUTH_MANAGER_ALL_ADMINS": "False",
-        "AIRFLOW__CORE__SIMPLE_AUTH_MANAGER_PASSWORDS_FILE": str(logins.password_file()),
-        "AIRFLOW__CORE__SIMPLE_AUTH_MANAGER_USERS": ",".join(map(":".join, logins.roles().items())),
+        "AIRFLOW__CORE__SIMPLE_AUTH_MANAGER_PASSWORDS_FILE": str(logins.password_file(settings)),
+        "AIRFLOW__CORE__SIMPLE_AUTH_MANAGER_USERS": users,
         "AIRFLOW__DATABASE__SQL_ALCHEMY_CONN": f"postgresql+psycopg2://?{parameters}",
         # Nothing here uses the asynchronous engine, which would need a second driver.
         "AIRFLOW__DATABASE__SQL_ALCHEMY_CONN_ASYNC": "",
@@ -71,16 +83,18 @@ def variables(
 
 def prepare(database: Database) -> None:
     """Create or upgrade Airflow's tables, once for each version of Airflow."""
-    logins.passwords()
+    airflow_schema.require_reachable(database)
+    logins.passwords(database.settings)
+    folder = database.settings.airflow_home()
     installed = version("apache-airflow-core")
-    with locks.exclusive(airflow_home() / "prepare.lock"):
+    with locks.exclusive(folder / "prepare.lock"):
         with database.transaction() as cursor:
             is_current = airflow_schema.ensure(cursor) == installed
         # The same command writes airflow.cfg, with the keys that all components must share.
-        if is_current and (airflow_home() / "airflow.cfg").exists():
+        if is_current and (folder / "airflow.cfg").exists():
             return
         log.info("Preparing Airflow's tables")
-        output = airflow_home() / "logs" / "migrate.log"
+        output = folder / "logs" / "migrate.log"
         with output.open("w") as file:
             migration = subprocess.run(
                 [*AIRFLOW, "db", "migrate"], env=variables(database), stdout=file, stderr=file

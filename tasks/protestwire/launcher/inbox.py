@@ -1,9 +1,17 @@
-"""Noticing that the inbox has changed."""
+"""Noticing that the inbox has changed, and starting a run for it."""
 
+import logging
+import time
 from contextlib import suppress
 from pathlib import Path
 
-from protestwire.readers.finding import find_files
+from protestwire.errors import ProtestwireError
+from protestwire.launcher.services import Airflow
+from protestwire.readers.files.finding import find_files
+
+log = logging.getLogger(__name__)
+
+SECONDS_BETWEEN_LOOKS = 5
 
 Snapshot = set[tuple[Path, int, int]]
 
@@ -30,3 +38,21 @@ class InboxWatch:
                 status = path.stat()
                 snapshot.add((path, status.st_size, status.st_mtime_ns))
         return snapshot
+
+
+def keep_loading(airflow: Airflow, inbox: Path, *, watch: bool) -> None:
+    """Until Ctrl-C, or until a part of Airflow stops. Unwatched, the inbox waits for the night."""
+    changes = InboxWatch(inbox)
+    while True:
+        airflow.check()
+        if watch and changes.has_settled_news():
+            _load_inbox(airflow)
+        time.sleep(SECONDS_BETWEEN_LOOKS)
+
+
+def _load_inbox(airflow: Airflow) -> None:
+    try:
+        if not airflow.api.has_queued_inbox_run():
+            log.info("The inbox has changed: started %s", airflow.api.trigger("inbox", {}))
+    except ProtestwireError as error:
+        log.warning("%s The next run will load the inbox.", error)

@@ -1,14 +1,13 @@
 """Who may log in to Airflow, and the secrets that let them."""
 
 import json
-import os
 import re
 import secrets
 from pathlib import Path
 
 from protestwire import locks
 from protestwire.errors import ProtestwireError
-from protestwire.settings import airflow_home
+from protestwire.settings import Settings
 
 ADMIN = "admin"
 ROLES = ("viewer", "user", "op", "admin")
@@ -16,10 +15,10 @@ ROLES = ("viewer", "user", "op", "admin")
 _NAME = re.compile(r"[\w.@-]{1,64}")
 
 
-def roles() -> dict[str, str]:
+def roles(settings: Settings) -> dict[str, str]:
     """`admin`, and those of PROTESTWIRE_USERS."""
     found = {ADMIN: "admin"}
-    for entry in filter(str.strip, os.environ.get("PROTESTWIRE_USERS", "").split(",")):
+    for entry in filter(str.strip, settings.users.split(",")):
         name, _, role = (part.strip() for part in entry.partition(":"))
         if not _NAME.fullmatch(name) or role.lower() not in ROLES or name in found:
             raise ProtestwireError(
@@ -30,25 +29,25 @@ def roles() -> dict[str, str]:
     return found
 
 
-def password_file() -> Path:
-    return airflow_home() / "passwords.json"
+def password_file(settings: Settings) -> Path:
+    return settings.airflow_home() / "passwords.json"
 
 
-def passwords(admins: str | None = None) -> dict[str, str]:
+def passwords(settings: Settings, admins: str | None = None) -> dict[str, str]:
     """A login gets its password on first use, and keeps it."""
-    file = password_file()
+    file = password_file(settings)
     file.touch(mode=0o600)
     with locks.exclusive(file):
         kept = json.loads(file.read_text() or "{}")
-        wanted = {name: secrets.token_urlsafe(18) for name in roles()} | kept
+        wanted = {name: secrets.token_urlsafe(18) for name in roles(settings)} | kept
         wanted[ADMIN] = admins or wanted[ADMIN]
         if wanted != kept:
             file.write_text(json.dumps(wanted))
     return dict(wanted)
 
 
-def signing_key() -> str:
-    file = airflow_home() / "jwt.key"
+def signing_key(settings: Settings) -> str:
+    file = settings.airflow_home() / "jwt.key"
     file.touch(mode=0o600)
     with locks.exclusive(file):
         if not file.read_text():

@@ -1,6 +1,5 @@
 """What the DAGs that retrain and evaluate have in common."""
 
-import os
 from datetime import UTC, datetime, timedelta
 from typing import Any
 
@@ -8,6 +7,7 @@ from airflow.sdk import Asset, CronTriggerTimetable
 from airflow.sdk.exceptions import AirflowRescheduleException
 
 from protestwire.launcher.wiring import RETRYING
+from protestwire.settings import Settings
 
 CANDIDATES = Asset(name="model_candidates", uri="protestwire://model_candidates")
 
@@ -15,8 +15,8 @@ CANDIDATES = Asset(name="model_candidates", uri="protestwire://model_candidates"
 QUEUE, POOL = "gpu", "backfill_gpu"
 
 
-def timetable(variable: str, default: str) -> CronTriggerTimetable:
-    return CronTriggerTimetable(os.environ.get(variable) or default, timezone="UTC")
+def timetable(schedule: str) -> CronTriggerTimetable:
+    return CronTriggerTimetable(schedule, timezone="UTC")
 
 
 def dag_arguments() -> dict[str, Any]:
@@ -37,9 +37,9 @@ def dag_arguments() -> dict[str, Any]:
     }
 
 
-def wait_for_a_lasting_airflow() -> None:
+def wait_for_a_lasting_airflow(settings: Settings) -> None:
     """The Airflow that `demo` or `backfill` starts for itself would resume an interrupted run."""
-    if os.environ.get("PROTESTWIRE_FOR_ONE_RUN"):
+    if settings.is_for_one_run:
         raise AirflowRescheduleException(  # type: ignore[no-untyped-call]
             datetime.now(UTC) + timedelta(minutes=10)
         )

@@ -12,13 +12,13 @@ from datetime import UTC, datetime
 from pathlib import Path
 from typing import IO
 
-from protestwire import locks, settings
+from protestwire import locks
 from protestwire.errors import ProtestwireError
-from protestwire.launcher import environment, tether
-from protestwire.launcher.api import Api
+from protestwire.launcher import environment, watchdog
 from protestwire.launcher.environment import AIRFLOW, HOST
 from protestwire.launcher.names import BACKFILL, EVALUATE, NIGHTLY, RETRAIN
-from protestwire.settings import airflow_home
+from protestwire.launcher.rest import Api
+from protestwire.settings import Settings
 from protestwire.store.database import Database
 
 log = logging.getLogger(__name__)
@@ -36,51 +36,54 @@ class Airflow:
     def check(self) -> None:
         for name, process in self.processes.items():
             if process.poll() is not None:
-                raise ProtestwireError(f"Airflow's {name} has stopped. See {_log_file(name)}.")
+                raise ProtestwireError(f"Airflow's {name} has stopped. See {self.log_file(name)}.")
+
+    def log_file(self, component: str) -> Path:
+        return self.api.logs / f"{component}.log"
 
 
 @contextmanager
 def serving(database: Database, port: int) -> Iterator[Airflow]:
     """An Airflow that follows the schedule, and that other commands may borrow."""
-    with _turn() as (lock, borrowed):
+    with _turn(database.settings) as (lock, borrowed):
         if borrowed:
             raise ProtestwireError(f"Airflow is already up for this home, at {borrowed}.")
         with _started(database, lock, port, follow_schedule=True) as airflow:
-            _address_file().write_text(airflow.api.address)
+            _address_file(database.settings).write_text(airflow.api.address)
             try:
                 yield airflow
             finally:
-                _address_file().unlink()
+                _address_file(database.settings).unlink()
 
 
 @contextmanager
 def for_one_run(database: Database, dag_id: str = NIGHTLY) -> Iterator[Airflow]:
     """The Airflow that is up, or else one that starts no run by itself."""
-    if elsewhere := settings.airflow_url():
-        yield _borrow(elsewhere, dag_id)
+    if elsewhere := database.settings.airflow_url:
+        yield _borrow(elsewhere, database.settings, dag_id)
         return
-    with _turn() as (lock, borrowed):
+    with _turn(database.settings) as (lock, borrowed):
         if borrowed:
-            yield _borrow(borrowed, dag_id)
+            yield _borrow(borrowed, database.settings, dag_id)
         else:
             with _started(database, lock, 0, follow_schedule=False, dag_id=dag_id) as airflow:
                 yield airflow
 
 
-def _borrow(address: str, dag_id: str) -> Airflow:
+def _borrow(address: str, settings: Settings, dag_id: str) -> Airflow:
     log.info("Using the Airflow at %s", address)
-    airflow = Airflow(Api(address, dag_id))
+    airflow = Airflow(Api(address, settings, dag_id))
     airflow.api.make_runnable()
     return airflow
 
 
 @contextmanager
-def _turn() -> Iterator[tuple[IO[str], str | None]]:
+def _turn(settings: Settings) -> Iterator[tuple[IO[str], str | None]]:
     """Wait until no other Airflow runs in this home, or until one that serves gives its address."""
-    with (airflow_home() / "running.lock").open("a") as lock:
+    with (settings.airflow_home() / "running.lock").open("a") as lock:
         has_waited = False
         while not locks.try_exclusive(lock):
-            if address := _served_address():
+            if address := _served_address(settings):
                 yield lock, address
                 return
             if not has_waited:
@@ -90,13 +93,13 @@ def _turn() -> Iterator[tuple[IO[str], str | None]]:
                 )
                 has_waited = True
             time.sleep(0.5)
-        _address_file().unlink(missing_ok=True)
+        _address_file(settings).unlink(missing_ok=True)
         yield lock, None
 
 
-def _served_address() -> str | None:
+def _served_address(settings: Settings) -> str | None:
     try:
-        return _address_file().read_text()
+        return _address_file(settings).read_text()
     except FileNotFoundError:
         return None
 
@@ -110,15 +113,15 @@ def _started(
     variables = environment.variables(database, port, follow_schedule=follow_schedule)
     log.info("Starting Airflow")
     started_at = datetime.now(UTC)
-    airflow = Airflow(Api(f"http://{HOST}:{port}", dag_id))
+    airflow = Airflow(Api(f"http://{HOST}:{port}", database.settings, dag_id))
     with ExitStack() as stack:
         for arguments in COMPONENTS:
             airflow.processes[arguments[0]] = stack.enter_context(
                 subprocess.Popen(
-                    [sys.executable, "-P", "-m", tether.__name__, *AIRFLOW, *arguments],
+                    [sys.executable, "-P", "-m", watchdog.__name__, *AIRFLOW, *arguments],
                     env=variables,
                     stdin=subprocess.PIPE,
-                    stdout=stack.enter_context(_log_file(arguments[0]).open("w")),
+                    stdout=stack.enter_context(airflow.log_file(arguments[0]).open("w")),
                     stderr=subprocess.STDOUT,
                     pass_fds=[lock.fileno()],
                     start_new_session=True,
@@ -126,11 +129,11 @@ def _started(
             )
         stack.callback(_stop, airflow)
         needed = [NIGHTLY, BACKFILL, *([RETRAIN, EVALUATE] if follow_schedule else [])]
-        dags = [Api(airflow.api.address, name) for name in needed]
+        dags = [Api(airflow.api.address, database.settings, name) for name in needed]
         while not all(dag.has_parsed_dag_since(started_at) for dag in dags):
             airflow.check()
             if (datetime.now(UTC) - started_at).total_seconds() > SECONDS_TO_START:
-                raise ProtestwireError(f"Airflow did not get ready. See {airflow_home()}/logs.")
+                raise ProtestwireError(f"Airflow did not get ready. See {airflow.api.logs}.")
             time.sleep(0.5)
         airflow.api.make_runnable()
         yield airflow
@@ -152,9 +155,5 @@ def _free_port(port: int) -> int:
         raise ProtestwireError(f"Port {port} is not free. Choose another with --port.") from error
 
 
-def _address_file() -> Path:
-    return airflow_home() / "address"
-
-
-def _log_file(component: str) -> Path:
-    return airflow_home() / "logs" / f"{component}.log"
+def _address_file(settings: Settings) -> Path:
+    return settings.airflow_home() / "address"

@@ -8,22 +8,17 @@ from typing import TYPE_CHECKING, Any, Literal, Protocol
 import numpy as np
 from numpy.typing import NDArray
 
-from protestwire import settings
-from protestwire.models import device, saved
+from protestwire.models import saved
 from protestwire.models.encoders.base import Parts
 from protestwire.models.fast import scorer as fast
-from protestwire.models.labels import (
-    KINDS,
-    Placed,
-    Prediction,
-    group_by_article,
-    in_reading_order,
-)
+from protestwire.models.network.device import keep_keras_to, uses_gpu
 from protestwire.models.recipe import Recipe
 from protestwire.models.serving import Serving
+from protestwire.schema.labels import KINDS, Placed, Prediction, group_by_article, in_reading_order
+from protestwire.settings import Settings
 
 if TYPE_CHECKING:
-    from protestwire.models.features import Features
+    from protestwire.models.network.features import Features
 
 Scores = tuple[NDArray[Any], NDArray[Any]]
 Engine = Literal["fastest", "keras", "as on a GPU"]
@@ -40,7 +35,7 @@ class ClassicalScorer:
     device = "CPU"
 
     def __init__(self, features: "Features", head: Parts) -> None:
-        from protestwire.models import classical
+        from protestwire.models.baselines import classical
 
         self.features = features
         self._predict = classical.restore(head)
@@ -65,28 +60,35 @@ class Classifier:
         folder: Path,
         cache: Path | None = None,
         *,
-        screen: bool | None = None,
+        screen: bool = True,
+        device: str = "auto",
         engine: Engine = "fastest",
     ) -> "Classifier":
         """With `cache`, a frozen encoder's output is kept there for other models that share it.
 
-        `screen` overrides PROTESTWIRE_SCREEN. The engine `keras` is the network as trained.
+        The engine `keras` is the network as trained.
         """
         manifest, encoder, head = saved.read(folder)
+        manifest.require_extras()
         recipe = Recipe.of_model(manifest.training)
         serving = Serving.of(head)
         # Under a threshold that was lowered by hand, the screen would stop events.
         is_too_strict = serving.screen and serving.screen.cut >= manifest.threshold
-        if is_too_strict or not (settings.uses_screen() if screen is None else screen):
+        if is_too_strict or not screen:
             serving = replace(serving, screen=None)
-        on_gpu = not recipe.is_classical and (engine == "as on a GPU" or device.uses_gpu())
+        on_gpu = not recipe.is_classical and (engine == "as on a GPU" or uses_gpu(device))
         scorer: Scorer
         if engine != "keras" and fast.is_possible(recipe) and (on_gpu or serving.has_graph):
             scorer = fast.FastScorer(encoder, head, recipe, as_on_gpu=on_gpu)
         else:
+            keep_keras_to(device, recipe)
             scorer = _as_trained(encoder, head, recipe, cache)
         decides = manifest.threshold, manifest.predicts_kind
         return cls(scorer, *decides, manifest.version, recipe.uses_context, serving)
+
+    @classmethod
+    def as_set(cls, folder: Path, settings: Settings) -> "Classifier":
+        return cls.load(folder, screen=settings.uses_screen, device=settings.device)
 
     @property
     def device(self) -> str:
@@ -137,13 +139,13 @@ def predictions_of(scores: Scores, threshold: float, predicts_kind: bool) -> lis
 
 def _as_trained(encoder: Parts, head: Parts, recipe: Recipe, cache: Path | None) -> Scorer:
     # Imported here: TensorFlow takes seconds, and a process that has used it can't fork.
-    from protestwire.models.features import Features
+    from protestwire.models.network.features import Features
 
     features = Features.unpack(encoder, recipe, cache)
     if recipe.is_classical:
         return ClassicalScorer(features, head)
-    from protestwire.models.backend import set_weights
-    from protestwire.models.neural import NeuralScorer
+    from protestwire.models.network.backend import set_weights
+    from protestwire.models.network.neural import NeuralScorer
 
     scorer = NeuralScorer(features)
     set_weights(scorer.network.own_variables(), head.weights)

@@ -4,6 +4,7 @@ from dataclasses import asdict, dataclass, fields
 from typing import Any
 
 from protestwire.errors import ProtestwireError
+from protestwire.extras import Extra, require
 from protestwire.models import spec as specs
 
 OPTIMISERS = ("adam", "rmsprop", "nadam", "adamw")
@@ -66,6 +67,19 @@ class Recipe:
     @property
     def can_continue(self) -> bool:
         return not self.is_classical
+
+    @property
+    def extras(self) -> list[Extra]:
+        """What must be installed to train it, or to run it as it was trained."""
+        is_baseline = self.family in ("tfidf", "vectors")
+        needs: dict[Extra, bool] = {
+            "train": not (is_baseline and self.is_classical),
+            "baselines": is_baseline or self.is_classical,
+        }
+        return [extra for extra, is_needed in needs.items() if is_needed]
+
+    def require_extras(self) -> None:
+        require(self.extras, f"Training {self.spec}")
 
     def _rules_of_settings(self) -> dict[str, bool]:
         rate = self.learning_rate

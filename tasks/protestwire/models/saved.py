@@ -10,12 +10,15 @@ from typing import Any
 import numpy as np
 import safetensors.numpy
 
+from protestwire import extras, lang
 from protestwire.errors import ProtestwireError, first_line
 from protestwire.models.encoders.base import Parts
 from protestwire.models.quantise import Weights, dequantise, quantise
 from protestwire.models.recipe import Recipe
 
 FORMAT = 2
+# What a model is for.
+SENTENCES, CODER = "sentences", "coder"
 MANIFEST = "model.json"
 TOKENISER = "tokenizer.json"
 WEIGHTS = "weights.safetensors"
@@ -43,13 +46,23 @@ class Manifest:
         return f"{self.name}-{self.checksum[:8]}"
 
     @property
-    def spec(self) -> str:
-        return Recipe.of_model(self.training).spec
+    def task(self) -> str:
+        return str(self.head.get("task", SENTENCES))
 
     @property
-    def languages(self) -> list[str] | None:
-        """Those that it learnt from. A model that names none is given every language."""
-        return self.training.get("languages") or None
+    def spec(self) -> str:
+        return CODER if self.task == CODER else Recipe.of_model(self.training).spec
+
+    @property
+    def languages(self) -> list[str]:
+        """Those that it learnt from."""
+        return self.training.get("languages") or [lang.DEFAULT]
+
+    def require_extras(self) -> None:
+        """To run it. Its 8-bit graph, if it has one, needs none."""
+        if self.task != CODER and not self.head.get("has_graph"):
+            recipe = Recipe.of_model(self.training)
+            extras.require(recipe.extras, f"The model {self.name} ({recipe.spec})")
 
 
 def read_manifest(folder: Path) -> Manifest:

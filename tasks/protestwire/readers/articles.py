@@ -5,7 +5,9 @@ from collections.abc import Callable, Iterator
 from contextlib import suppress
 from dataclasses import asdict
 from datetime import date
+from functools import cached_property
 from pathlib import Path
+from typing import Any
 
 from protestwire.errors import first_line
 from protestwire.readers import dates, identity
@@ -21,11 +23,15 @@ from protestwire.readers.base import (
     Story,
     UnreadableFileError,
 )
+from protestwire.readers.bodies import body_of
 from protestwire.readers.columns import Columns, Fields, list_names, named_columns, normalise
+from protestwire.readers.files.opening import InputFile
 from protestwire.readers.formats import read_records
-from protestwire.readers.opening import InputFile
-from protestwire.readers.page import NO_TEXT_IN_PAGE, PageLimitError, extract_page
-from protestwire.text.cleaning import clean_body, clean_line
+from protestwire.readers.versions.times import version_time
+from protestwire.readers.web import mirrors, walls
+from protestwire.readers.web.page import NO_TEXT_IN_PAGE, PageLimitError, extract_page
+from protestwire.text.cleaning import clean_body, clean_title
+from protestwire.text.display import count
 from protestwire.text.language import identify_language
 
 # An indexed value must fit PostgreSQL's index pages.
@@ -34,12 +40,23 @@ LONGEST_SOURCE = 500
 
 _STORY_COLUMNS = Columns()
 
+# From a date as written and its record's number.
+DayReader = Callable[[str, int], date | None]
+
 
 def read_articles(
     path: Path, options: ReadOptions, warn: Callable[[str], None] = lambda message: None
 ) -> Iterator[Article | Rejected]:
     """May raise UnreadableFileError at any point. Only after CutShortError is the rest sound."""
     return _ArticleReader(path, options).read(warn)
+
+
+def read_story(story: Story) -> Article | Rejected:
+    """One that is in no file, so that nothing settles a date such as 03/04/2021."""
+    row = _row_of(story)
+    return _article(
+        row, Fields(row.fields), _STORY_COLUMNS, None, lambda day, _: dates.parse_day(day, None)
+    )
 
 
 class _ArticleReader:
@@ -51,8 +68,8 @@ class _ArticleReader:
 
     def read(self, warn: Callable[[str], None]) -> Iterator[Article | Rejected]:
         seen: set[str] = set()
-        first_names: list[str] = []
-        is_empty = True
+        first_row: dict[str, Any] = {}
+        is_empty, partial = True, 0
         for record in read_records(self.file):
             is_empty = False
             if isinstance(record, Notice):
@@ -60,17 +77,24 @@ class _ArticleReader:
             elif isinstance(record, Rejected):
                 yield record
             elif isinstance(record, Story):
-                row = Row(record.record, {k: v for k, v in asdict(record).items() if v})
+                row = _row_of(record)
                 yield self._guarded(row, Fields(row.fields), _STORY_COLUMNS)
             else:
                 fields = Fields(record.fields)
                 seen |= fields.values.keys() & self.columns.known
-                first_names = first_names or list(record.fields)
-                yield self._guarded(record, fields, self.columns)
+                first_row = first_row or record.fields
+                article = self._guarded(record, fields, self.columns)
+                partial += isinstance(article, Article) and article.is_partial
+                yield article
         if is_empty:
             warn("it holds no articles")
-        if first_names:
-            self._require_columns(seen, first_names)
+        if partial:
+            warn(f"it has only a part of {count(partial, 'text')}: a summary, or cut at a limit")
+        if first_row:
+            self._require_columns(seen, list(first_row))
+        if self.columns.date and not seen & {*self.columns.date, *self.columns.html}:
+            for name in _dated_columns(first_row, self.columns)[:1]:
+                warn(f"undated: if {name} is the day of publication, give it as --date-column")
 
     def _require_columns(self, seen: set[str], found: list[str]) -> None:
         for field, name in named_columns(self.options).items():
@@ -83,7 +107,7 @@ class _ArticleReader:
 
     def _guarded(self, row: Row, fields: Fields, columns: Columns) -> Article | Rejected:
         try:
-            return self._article(row, fields, columns)
+            return _article(row, fields, columns, self.options.source, self._day)
         except UnreadableFileError:
             raise
         except PageLimitError as error:
@@ -93,49 +117,17 @@ class _ArticleReader:
             cause = f"{type(error).__name__}: {first_line(error)}"
             return _reject(row, f"reading the record failed with {cause}")
 
-    def _article(self, row: Row, fields: Fields, columns: Columns) -> Article | Rejected:
-        body = fields.text(columns.text)
-        markup = None if body else fields.markup(columns.html)
-        page = extract_page(markup) if markup else {}
-        body = body or page.get("text") or ""
-        if len(body) > LONGEST_TEXT:
-            return _reject(row, f"the text is longer than {LONGEST_TEXT:,} characters")
-        text = clean_body(body)
-        if not text:
-            return _reject(row, NO_TEXT_IN_PAGE if markup else "the record has no text")
-
-        from_page = Fields(page)
-        canonical = fields.line(columns.canonical_url)
-        url = canonical if canonical and identity.canonical_url(canonical) else None
-        url = url or fields.line(columns.url) or from_page.line(("url",))
-        source = fields.line(columns.source) or self.options.source or identity.host(url or "")
-        if source and len(source) > LONGEST_SOURCE:
-            return _reject(row, f"the source's name is longer than {LONGEST_SOURCE} characters")
-        own_id = fields.line(columns.id)
-        title = clean_line(fields.text(columns.title) or "") or from_page.line(("title",))
-        written = fields.line(columns.date) or from_page.line(("date",))
-        published_on = self._day(written, row.record) if written else None
-        declared = fields.line(columns.language) or page.get("language")
-        is_catalogued = columns is _STORY_COLUMNS and "is_catalogued" in row.fields
-        return Article(
-            record=row.record,
-            article_id=identity.article_id(own_id, url, source, published_on, title, text),
-            source_article_id=own_id,
-            url=url,
-            title=title,
-            source=source,
-            published_on=published_on,
-            published_as_written=written,
-            language=identify_language(text, declared, is_catalogued=is_catalogued),
-            text=text,
-        )
-
     def _day(self, written: str, record: int) -> date | None:
         if self.date_order is None and dates.is_ambiguous(written):
             column = self._date_column()
             example = f"{written[:40]} in record {record}"
             self.date_order = dates.order_of_column(column, self.options.date_order, example)
-        return dates.parse_day(written, self.date_order)
+        day = dates.parse_day(written, self.date_order)
+        return None if day and dates.may_be_empty(written, day) and day in self._empty_days else day
+
+    @cached_property
+    def _empty_days(self) -> set[date]:
+        return dates.empty_days(self._date_column())
 
     def _date_column(self) -> Iterator[str]:
         with suppress(CutShortError):
@@ -144,6 +136,68 @@ class _ArticleReader:
                     yield Fields(record.fields).line(self.columns.date) or ""
                 elif isinstance(record, Story):
                     yield record.date or ""
+
+
+def _article(
+    row: Row, fields: Fields, columns: Columns, usual_source: str | None, day: DayReader
+) -> Article | Rejected:
+    body, is_partial, _ = body_of(fields, columns)
+    markup = None if body and not is_partial else fields.markup(columns.html)
+    page = extract_page(markup) if markup else {}
+    if len(page.get("text") or "") > len(body):
+        body, is_partial = page["text"], False
+    if len(body) > LONGEST_TEXT:
+        return _reject(row, f"the text is longer than {LONGEST_TEXT:,} characters")
+    text = clean_body(body)
+    if not text:
+        return _reject(row, NO_TEXT_IN_PAGE if markup else "the record has no text")
+
+    from_page = Fields(page)
+    canonical = fields.line(columns.canonical_url)
+    url = canonical if canonical and identity.canonical_url(canonical) else None
+    url = url or fields.line(columns.url) or from_page.line(("url",))
+    named_source = clean_title(fields.line(columns.source) or "") or usual_source
+    source = mirrors.outlet(url, named_source)
+    if source and len(source) > LONGEST_SOURCE:
+        return _reject(row, f"the source's name is longer than {LONGEST_SOURCE} characters")
+    own_id = fields.line(columns.id)
+    title = clean_title(fields.text(columns.title) or from_page.line(("title",)) or "") or None
+    if wall := walls.wall_in(text, title):
+        return _reject(row, f"the text is {wall}{walls.NO_ARTICLE}")
+    written = fields.line(columns.date) or from_page.line(("date",))
+    published_on = day(written, row.record) if written else None
+    declared = fields.line(columns.language) or page.get("language")
+    is_partial = is_partial or row.fields.get("is_partial") is True
+    is_catalogued = columns is _STORY_COLUMNS and "is_catalogued" in row.fields
+    # Stored ids were made with an archive's own host, and with the first text, be it a teaser.
+    first = fields.text(columns.text) or body
+    keyed_text = text if first == body else clean_body(first[:LONGEST_TEXT]) or text
+    keyed_source = named_source or identity.host(url or "")
+    return Article(
+        record=row.record,
+        article_id=identity.article_id(own_id, url, keyed_source, published_on, title, keyed_text),
+        source_article_id=own_id,
+        url=url,
+        title=title,
+        source=source,
+        published_on=published_on,
+        published_as_written=written,
+        language=identify_language(text, declared, is_catalogued=is_catalogued),
+        text=text,
+        is_partial=is_partial or walls.ends_at_paywall(text),
+        version_time=version_time(fields, columns, written, published_on),
+    )
+
+
+def _dated_columns(row: dict[str, Any], columns: Columns) -> list[str]:
+    values = {
+        name: str(value) for name, value in row.items() if normalise(name) not in columns.known
+    }
+    return [name for name, value in values.items() if dates.is_only_a_day(value)]
+
+
+def _row_of(story: Story) -> Row:
+    return Row(story.record, {name: value for name, value in asdict(story).items() if value})
 
 
 def _reject(row: Row, reason: str) -> Rejected:

@@ -1,6 +1,6 @@
 """The records that readers yield, and the limits that they share."""
 
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, field
 from datetime import date
 from typing import Any, Literal
 
@@ -63,6 +63,11 @@ class Story:
     html: str | bytes | None = None
     # A newspaper database knows an article's language. A site's template often does not.
     is_catalogued: bool = False
+    # The text is a summary, a snippet or a teaser, or was cut short.
+    is_partial: bool = False
+    # When this version was made or crawled, as written, and its number.
+    updated: str | None = None
+    revision: str | None = None
 
 
 @dataclass(frozen=True)
@@ -91,6 +96,8 @@ class Article:
     published_as_written: str | None
     language: str | None
     text: str
+    is_partial: bool = False
+    version_time: str | None = field(default=None, compare=False)
 
 
 Record = Row | Story | Rejected | Notice

@@ -31,6 +31,11 @@ def article_id(
     return hashlib.sha256("\x00".join(key).encode()).hexdigest()[:24]
 
 
+def set_apart(taken_id: str, *content: object) -> str:
+    """For an article whose own id or URL an unrelated article had first."""
+    return hashlib.sha256("\x00".join(map(str, (taken_id, *content))).encode()).hexdigest()[:24]
+
+
 def canonical_url(url: str) -> str | None:
     """Without scheme, "www.", tracking and fragment. None if it can't name one article."""
     parts, site = _split(url), host(url)

@@ -5,7 +5,7 @@ from html.entities import html5
 from typing import Any
 
 from protestwire.errors import first_line
-from protestwire.readers.opening import InputFile
+from protestwire.readers.files.opening import InputFile
 
 Element = Any
 

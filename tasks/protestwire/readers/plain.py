@@ -5,14 +5,15 @@ from collections.abc import Iterator
 
 from protestwire.readers.base import LONGEST_TEXT, Notice, Record, Rejected, Story
 from protestwire.readers.columns import NAMEABLE, Columns, normalise
-from protestwire.readers.dates import parse_day
-from protestwire.readers.opening import InputFile, fault_in
+from protestwire.readers.dates import is_only_a_day
+from protestwire.readers.files.opening import InputFile, fault_in
 from protestwire.readers.prose import is_prose, is_something_else
 from protestwire.readers.wires.body import of_text
 from protestwire.readers.wires.credits import is_byline, story_text
 
 LONGEST_TITLE = 200
 LONGEST_USUAL_ARTICLE = 60_000
+SEEMS_MANY = Notice("it seems to hold several articles, but is loaded as one: give each a file")
 
 # A dot in a name such as "2021.04.07 strike" starts no real suffix.
 _OTHER_SUFFIX = re.compile(r"\.(?!(?:txt|text|story|news)$)[a-z][a-z0-9]{0,7}")
@@ -26,11 +27,6 @@ _UNUSED_LABELS = re.compile(
     r"authors?|by|byline|section|category|tags|keywords|length|words|wordcount|page|edition"
     r"|(?:date)?(?:updated|modified|retrieved|accessed|scraped|crawled|downloaded)(?:at|on)?"
 )
-_DATE_WORDS = re.compile(
-    r"\b(?:(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec|mon|tue|wed|thu|fri|sat|sun)[a-z]*"
-    r"|published|posted|on|at|of|[ap]\.?m|[a-z]{1,3}t|utc)\b|(?<=\d)(?:st|nd|rd|th|t|z)",
-    re.IGNORECASE,
-)
 # Each pattern is a sign of several articles if it occurs this often.
 _SIGNS_OF_MANY = {
     re.compile(r"^(?:title|headline|date|url):", re.IGNORECASE | re.MULTILINE): 1,
@@ -42,11 +38,15 @@ _SIGNS_OF_MANY = {
 
 
 def recognises(file: InputFile) -> bool:
-    stem = file.path.name.lower().removesuffix(".gz").removesuffix(".txt")
-    if _OTHER_SUFFIX.fullmatch(file.suffix) or _NOTES_NAME.fullmatch(stem):
+    if _OTHER_SUFFIX.fullmatch(file.suffix) or is_named_as_notes(file):
         return False
-    _, body = _split_top(file.head_text.split("\n"))
+    _, body = split_top(file.head_text.split("\n"))
     return not is_something_else(file.head_text) and is_prose("\n".join(body).strip())
+
+
+def is_named_as_notes(file: InputFile) -> bool:
+    stem = re.sub(r"(?:\.txt|\.pdf)?(?:\.gz)?$", "", file.path.name.lower())
+    return _NOTES_NAME.fullmatch(stem) is not None
 
 
 def read(file: InputFile) -> Iterator[Record]:
@@ -58,14 +58,14 @@ def read(file: InputFile) -> Iterator[Record]:
     if fault:
         yield Rejected(1, fault, text[:LONGEST_TEXT])
         return
-    fields, lines = _split_top(text.lstrip("\ufeff \t\n").split("\n"))
+    fields, lines = split_top(text.lstrip("\ufeff \t\n").split("\n"))
     body = "\n".join(lines)
-    if _seems_many(body):
-        yield Notice("it seems to hold several articles, but is loaded as one: give each a file")
-    yield Story(1, text=story_text(of_text(body)), is_catalogued=False, **fields)
+    if seems_many(body):
+        yield SEEMS_MANY
+    yield Story(1, text=story_text(of_text(body)), is_catalogued=False, is_partial=False, **fields)
 
 
-def _split_top(lines: list[str]) -> tuple[dict[str, str], list[str]]:
+def split_top(lines: list[str]) -> tuple[dict[str, str], list[str]]:
     """The fields that stand above the body, and the body's lines."""
     fields: dict[str, str] = {}
     for place, written in enumerate(lines):
@@ -78,7 +78,7 @@ def _split_top(lines: list[str]) -> tuple[dict[str, str], list[str]]:
             fields.setdefault(_FIELDS[label], value)
         elif not line.strip("=-_*") or _UNUSED_LABELS.fullmatch(label) or is_byline(line):
             continue
-        elif "date" not in fields and _is_date(line):
+        elif "date" not in fields and is_only_a_day(line):
             fields["date"] = line
         elif "url" not in fields and re.fullmatch(r"https?://\S+", line):
             fields["url"] = line
@@ -89,27 +89,21 @@ def _split_top(lines: list[str]) -> tuple[dict[str, str], list[str]]:
     return fields, []
 
 
-def _is_date(line: str) -> bool:
-    if len(line) > 60 or any(character.isalpha() for character in _DATE_WORDS.sub("", line)):
-        return False
-    return not line.isdigit() and parse_day(line, "dmy") is not None
-
-
 def _is_title(line: str, below: list[str]) -> bool:
     ends_sentence = re.search(r"(?<![A-Z])[.,;:。।][\"”’]?$", line)
     if len(line) > LONGEST_TITLE or ends_sentence or not "".join(below).strip():
         return False
     following = below[0].strip()
-    is_set_apart = not following.strip("=-") or _is_date(following) or is_byline(following)
+    is_set_apart = not following.strip("=-") or is_only_a_day(following) or is_byline(following)
     labelled = _LABELLED.fullmatch(following)
     # Where each paragraph is one long line, a short line was not wrapped.
     stands_out = len(following) > max(LONGEST_TITLE, 2 * len(line)) and not following[0].islower()
     return is_set_apart or stands_out or bool(labelled and normalise(labelled[1]) in _FIELDS)
 
 
-def _seems_many(body: str) -> bool:
+def seems_many(body: str) -> bool:
     return (
         len(body) > LONGEST_USUAL_ARTICLE
         or any(len(sign.findall(body)) >= often for sign, often in _SIGNS_OF_MANY.items())
-        or sum(_is_date(line.strip()) for line in body.split("\n")) >= 2
+        or sum(is_only_a_day(line.strip()) for line in body.split("\n")) >= 2
     )

@@ -8,8 +8,8 @@ import matplotlib.style
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
-from protestwire.models.diagnostics import Bin, Curve
-from protestwire.models.evaluation import Evaluation
+from protestwire.models.evaluation.diagnostics import Bin, Curve
+from protestwire.models.evaluation.figures import Evaluation
 
 BLUE, ORANGE, GREY = "#1f5fa8", "#c8500a", "#777777"
 # On top of the defaults, so that a user's matplotlibrc changes nothing. The salt fixes the ids.

@@ -7,13 +7,13 @@ from datetime import UTC, datetime
 from importlib.metadata import version
 from typing import Any
 
-from protestwire.exports.table import Filters
-from protestwire.models.labels import KINDS
 from protestwire.reports import templating
 from protestwire.reports.assets import ASSETS
 from protestwire.reports.timeline import timeline
-from protestwire.store import exports, overview, reports
+from protestwire.schema.filters import Filters
+from protestwire.schema.labels import KINDS
 from protestwire.store.database import Cursor
+from protestwire.store.views import exports, overview, status
 
 NEWEST = 5
 EVENTS_IN_A_FILE = 200
@@ -40,8 +40,9 @@ def contents(cursor: Cursor, filters: Filters, limit: int, offset: int = 0) -> d
             "articles": bars.articles,
         },
         "map_chart": chosen.places,
+        "by_label": chosen.by_label,
         "events": chosen.latest,
-        "runs": reports.recent_runs(cursor, NEWEST),
+        "runs": status.recent_runs(cursor, NEWEST),
         "rejects": overview.rejects(cursor, NEWEST),
         "gaps": overview.gaps(cursor, filters, NEWEST),
     }
@@ -61,7 +62,7 @@ def self_contained(cursor: Cursor, filters: Filters) -> str:
         "report.html",
         **shown,
         filters=filters.given,
-        models=reports.models(cursor),
+        models=status.models(cursor),
         made_at=datetime.now(UTC),
         version=version("protestwire"),
         style=ASSETS["style.css"](),

@@ -1,16 +1,16 @@
 """The report as one page of HTML that fetches nothing and runs nothing."""
 
-from protestwire.models import diagnostics
-from protestwire.models.bootstrap import RESAMPLES
+from protestwire.models.evaluation import diagnostics
+from protestwire.models.evaluation.bootstrap import RESAMPLES
 from protestwire.reports import charts, tables, templating
-from protestwire.reports.report import Report
+from protestwire.reports.evaluation import EvaluationReport
 
 MOST_GROUPS = 100
 MOST_ERRORS = 20
 LONGEST_SENTENCE = 1_000
 
 
-def render(report: Report, origin: str) -> str:
+def render(report: EvaluationReport, origin: str) -> str:
     """`origin` says where the labels came from."""
     scored = list(zip(report.labelled, report.predictions, strict=True))
     curve, bins = diagnostics.precision_recall(scored), diagnostics.calibration(scored)

@@ -1,22 +1,13 @@
 """A report's figures as tables of text, the same on the terminal and on the page."""
 
-from dataclasses import dataclass
-
-from protestwire.models.breakdown import Breakdown, Estimate
-from protestwire.models.confusion import MEASURES, ROWS
-from protestwire.models.evaluation import Evaluation, Kinds
-from protestwire.reports.report import Comparison, Report
+from protestwire.models.evaluation.breakdown import Breakdown, ScoreInterval
+from protestwire.models.evaluation.confusion import MEASURES, ROWS
+from protestwire.models.evaluation.figures import Evaluation, Kinds
+from protestwire.reports.evaluation import Comparison, EvaluationReport
+from protestwire.schema.tables import TextTable
 
 LONGEST_NAME = 40
 NOTHING = "-"
-
-
-@dataclass(frozen=True)
-class Table:
-    title: str
-    headers: list[str]
-    rows: list[list[str]]
-    note: str = ""
 
 
 def summary(evaluation: Evaluation) -> str:
@@ -26,7 +17,7 @@ def summary(evaluation: Evaluation) -> str:
     )
 
 
-def tables(report: Report, most_groups: int) -> list[Table]:
+def tables(report: EvaluationReport, most_groups: int) -> list[TextTable]:
     evaluation = report.evaluation
     return [
         _scores(evaluation),
@@ -41,7 +32,7 @@ def shortened(text: str, length: int) -> str:
     return text if len(text) <= length else text[: length - 1] + "…"
 
 
-def _scores(evaluation: Evaluation) -> Table:
+def _scores(evaluation: Evaluation) -> TextTable:
     sizes = (evaluation.sentences - evaluation.events, evaluation.events, evaluation.sentences)
     rows = [
         [
@@ -56,10 +47,10 @@ def _scores(evaluation: Evaluation) -> Table:
         f"{_count(evaluation.confusion['false_positives'], 'false alarm')}, "
         f"{_count(evaluation.confusion['false_negatives'], 'missed event')}."
     )
-    return Table(title, ["class", "precision", "recall", "F1", "sentences"], rows, note)
+    return TextTable(title, ["class", "precision", "recall", "F1", "sentences"], rows, note)
 
 
-def _baselines(evaluation: Evaluation) -> Table:
+def _baselines(evaluation: Evaluation) -> TextTable:
     rows = [
         [name, *(_figure(scores["macro"][m]) for m in MEASURES), _figure(scores["event"]["f1"])]
         for name, scores in (
@@ -68,10 +59,10 @@ def _baselines(evaluation: Evaluation) -> Table:
         )
     ]
     headers = ["baseline", "macro precision", "macro recall", "macro F1", "event F1"]
-    return Table("Constant baselines", headers, rows)
+    return TextTable("Constant baselines", headers, rows)
 
 
-def _kinds(kinds: Kinds) -> Table:
+def _kinds(kinds: Kinds) -> TextTable:
     rows = [
         [kind, *map(_figure, (score.precision, score.recall, score.f1)), f"{score.sentences:,}"]
         for kind, score in kinds.scores.items()
@@ -80,10 +71,10 @@ def _kinds(kinds: Kinds) -> Table:
         f"Kind accuracy {kinds.accuracy:.3f}, on {_count(kinds.sentences, 'event')} "
         "found whose label has a kind."
     )
-    return Table("Kinds", ["kind", "precision", "recall", "F1", "sentences"], rows, note)
+    return TextTable("Kinds", ["kind", "precision", "recall", "F1", "sentences"], rows, note)
 
 
-def _groups(field: str, breakdown: Breakdown, most: int) -> Table:
+def _groups(field: str, breakdown: Breakdown, most: int) -> TextTable:
     shown = breakdown.groups[:most]
     rows = [
         [
@@ -106,10 +97,10 @@ def _groups(field: str, breakdown: Breakdown, most: int) -> Table:
     if any(group.macro_f1 and group.macro_f1.low is None for group in shown):
         notes.append("Where there is no interval, there are too few articles for one.")
     headers = [field, "articles", "sentences", "events", "accuracy", "event F1", "macro F1"]
-    return Table(f"By {field}", headers, rows, "\n".join(notes))
+    return TextTable(f"By {field}", headers, rows, "\n".join(notes))
 
 
-def _comparison(report: Report, against: Comparison) -> Table:
+def _comparison(report: EvaluationReport, against: Comparison) -> TextTable:
     paired = against.difference
     difference = f"{paired.difference:+.3f}"
     if not paired.has_enough_articles:
@@ -125,11 +116,11 @@ def _comparison(report: Report, against: Comparison) -> Table:
         [against.model, _figure(against.evaluation.macro_f1)],
         ["paired difference", difference],
     ]
-    return Table(f"Against {against.model}", ["model", "macro F1"], rows, verdict)
+    return TextTable(f"Against {against.model}", ["model", "macro F1"], rows, verdict)
 
 
-def _figure(figure: Estimate | float | None) -> str:
-    if not isinstance(figure, Estimate):
+def _figure(figure: ScoreInterval | float | None) -> str:
+    if not isinstance(figure, ScoreInterval):
         return NOTHING if figure is None else f"{figure:.3f}"
     bounds = "" if figure.low is None else f" [{figure.low:.3f}, {figure.high:.3f}]"
     return f"{figure.value:.3f}{bounds}"

@@ -7,7 +7,7 @@ from datetime import date
 from functools import cache
 from math import inf
 
-from protestwire.events.date_periods import Precision, period
+from protestwire.schema.dates import Precision, period
 
 # The finest unit that gives no more bars than a page can show.
 MOST_DAYS: dict[Precision, float] = {"day": 100, "week": 3 * 366, "month": 27 * 366, "year": inf}

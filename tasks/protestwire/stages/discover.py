@@ -2,14 +2,18 @@
 
 import logging
 from collections.abc import Sequence
-from pathlib import PurePath
+from pathlib import Path, PurePath
 
 from protestwire.errors import ProtestwireError
-from protestwire.readers.finding import Location, locate, survey
-from protestwire.readers.periods import Period, period_in_path
-from protestwire.store import ledger, run_files, seen
+from protestwire.readers.files.finding import Location, locate, survey
+from protestwire.readers.files.growing import state_of, still_growing
+from protestwire.readers.files.periods import period_in_path
+from protestwire.schema.dates import Period
+from protestwire.stages.identifying import key_earlier_articles
 from protestwire.store.database import Cursor, Database
-from protestwire.store.runs import Run, file_name
+from protestwire.store.ingest import ledger, seen
+from protestwire.store.runs import run_files, runs, stopped
+from protestwire.store.runs.runs import Counts, Run, RunFile, file_name
 
 log = logging.getLogger(__name__)
 
@@ -27,6 +31,25 @@ def discover(
         if run.job.kind != "retry":
             seen.pass_over_untouched(cursor, run)
         _forget_removed(cursor, roots, {file.location for file in found})
+        if run.job.kind == "inbox" and not filed_under and not stopped.is_backfill_at_work(cursor):
+            left = stopped.unread_files(cursor)
+            stopped.take_files(cursor, run, [file for file in left if _may_exist(file)])
+        waiting = runs.waiting_files(cursor, run)
+    if waiting:
+        _pass_over_growing(database, run, waiting)
+        key_earlier_articles(database)
+
+
+def _may_exist(file: Location) -> bool:
+    return not isinstance(file, Path) or state_of(file) is not None
+
+
+def _pass_over_growing(database: Database, run: Run, waiting: Sequence[RunFile]) -> None:
+    local = {file.path: file for file in waiting if isinstance(file.path, Path)}
+    growing = still_growing(local, {path for path, file in local.items() if file.is_named})
+    with database.transaction() as cursor:
+        for path in growing:
+            runs.settle_file(cursor, run, local[path].position, "growing", Counts())
 
 
 def _with_rejects(database: Database) -> set[Location]:
@@ -36,8 +59,9 @@ def _with_rejects(database: Database) -> set[Location]:
     for location in listed:
         try:
             remaining.update(locate([location]))
-        except ProtestwireError:
-            log.warning("%r has rejects, but is no longer there", file_name(location))
+        except ProtestwireError as error:
+            cause = "is no longer there" if isinstance(location, PurePath) else f"is left: {error}"
+            log.warning("%r has rejects, but %s", file_name(location), cause)
     return remaining
 
 

@@ -8,24 +8,28 @@ from pathlib import Path
 
 from protestwire import settings
 from protestwire.errors import first_line
-from protestwire.readers import archives
 from protestwire.readers.base import UnreadableFileError
-from protestwire.readers.remote import Remote, downloaded
-from protestwire.stages.discover import discover
-from protestwire.stages.merging import Content, checksum_of, merge_content, note_unreadable
-from protestwire.store import articles, ledger, run_files, runs, seen
+from protestwire.readers.files import archives
+from protestwire.readers.files.finding import Location
+from protestwire.readers.files.growing import GrowingError
+from protestwire.readers.files.remote import InterruptedDownloadError, Remote, downloaded
+from protestwire.stages.recording import Content, checksum_of, merge_content, note_unreadable
 from protestwire.store.database import Cursor, Database
-from protestwire.store.runs import Counts, Run, RunFile, file_name
-
-__all__ = ["discover", "give_up", "ingest_file", "keep_sample_apart"]
+from protestwire.store.ingest import articles, ledger, seen
+from protestwire.store.runs import run_files, runs
+from protestwire.store.runs.runs import Counts, Run, RunFile, file_name
 
 log = logging.getLogger(__name__)
 
 
-def ingest_file(database: Database, run: Run, waiting: RunFile) -> None:
+def ingest_file(
+    database: Database, run: Run, waiting: RunFile, *, is_last_attempt: bool = True
+) -> None:
     name = file_name(waiting.path)
+    if waiting.period:
+        run = replace(run, job=replace(run.job, period=waiting.period))
     try:
-        with _on_disk(waiting) as path:
+        with on_disk(waiting.path) as path:
             content = Content(path, name, waiting)
             if archives.is_archive(path):
                 _ingest_archive(database, run, content)
@@ -34,7 +38,12 @@ def ingest_file(database: Database, run: Run, waiting: RunFile) -> None:
                 merged = merge_content(cursor, run, content)
                 seen.note(cursor, name, waiting.stamp if merged.is_whole else None, [merged.key])
     except UnreadableFileError as error:
+        if isinstance(error, InterruptedDownloadError) and not is_last_attempt:
+            raise
         give_up(database, run, waiting, str(error))
+    except GrowingError:
+        with database.transaction() as cursor:
+            runs.settle_file(cursor, run, waiting.position, "growing", Counts())
 
 
 def give_up(database: Database, run: Run, waiting: RunFile, reason: str) -> None:
@@ -43,10 +52,10 @@ def give_up(database: Database, run: Run, waiting: RunFile, reason: str) -> None
 
 
 @contextmanager
-def _on_disk(file: RunFile) -> Iterator[Path]:
-    if isinstance(file.path, Path) and not _is_regular(file.path):
+def on_disk(file: Location) -> Iterator[Path]:
+    if isinstance(file, Path) and not _is_regular(file):
         raise UnreadableFileError("it is not a regular file, or a folder that can be listed")
-    with downloaded(file.path) if isinstance(file.path, Remote) else nullcontext(file.path) as path:
+    with downloaded(file) if isinstance(file, Remote) else nullcontext(file) as path:
         yield path
 
 
@@ -63,7 +72,7 @@ def _ingest_archive(database: Database, run: Run, archive: Content) -> None:
     with database.transaction() as cursor:
         ledger.clear_unreadable_members(cursor, archive.name)
     try:
-        for number, member in enumerate(_members(archive.path), 1):
+        for number, member in enumerate(members_of(archive.path), 1):
             content = replace(archive, name=f"{archive.name}/{member.name}", member=number)
             try:
                 if isinstance(member.content, UnreadableFileError):
@@ -88,7 +97,7 @@ def _ingest_archive(database: Database, run: Run, archive: Content) -> None:
         ledger.clear_unreadable(cursor, [archive.name])
 
 
-def _members(path: Path) -> Iterator[archives.Member]:
+def members_of(path: Path) -> Iterator[archives.Member]:
     try:
         yield from archives.members(path)
     except UnreadableFileError:

@@ -6,9 +6,9 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 
 from protestwire.errors import ProtestwireError, TransientError, first_line
-from protestwire.store import backlog
-from protestwire.store.backlog import MOST_ATTEMPTS, Shard, Stage
 from protestwire.store.database import Cursor, Database, is_outage
+from protestwire.store.runs import backlog
+from protestwire.store.runs.backlog import MOST_ATTEMPTS, Shard, Stage
 from protestwire.text.cleaning import storable
 
 log = logging.getLogger(__name__)

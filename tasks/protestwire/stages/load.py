@@ -3,10 +3,11 @@
 from protestwire.models.articles import event_score
 from protestwire.stages.isolation import work_through
 from protestwire.stages.verdicts import publish
-from protestwire.store import backlog, sentences
-from protestwire.store.backlog import Shard
+from protestwire.store import sentences
 from protestwire.store.database import Cursor, Database
-from protestwire.store.runs import Run
+from protestwire.store.runs import backlog
+from protestwire.store.runs.backlog import Shard
+from protestwire.store.runs.runs import Run
 
 
 def load(database: Database, run: Run, shard: Shard) -> None:

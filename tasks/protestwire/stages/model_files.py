@@ -7,12 +7,13 @@ import shutil
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
-from protestwire import locks, settings
+from protestwire import locks
 from protestwire.errors import ProtestwireError
 from protestwire.models import catalogue, saved
-from protestwire.store import models
+from protestwire.settings import Settings
 from protestwire.store.database import Cursor, Database
-from protestwire.store.models import Model, ModelFile
+from protestwire.store.models import models
+from protestwire.store.models.models import Model, ModelFile
 
 log = logging.getLogger(__name__)
 
@@ -46,10 +47,12 @@ def fetch(database: Database, model: Model) -> Path:
         files = models.files(cursor, model.version)
     if not files or not all(PLAIN_NAME.fullmatch(file.file) for file in files):
         raise _damaged(model, "the names of its files are not plain")
-    if (trained := catalogue.trained_here(model.name)) and _holds(trained, files):
+    if (trained := catalogue.trained_here(model.name, database.settings.home)) and _holds(
+        trained, files
+    ):
         return trained
 
-    folder = _copy_of(model)
+    folder = _copy_of(model, database.settings)
     if _holds(folder, files):
         return folder
     folder.parent.mkdir(exist_ok=True)
@@ -60,8 +63,8 @@ def fetch(database: Database, model: Model) -> Path:
     return folder
 
 
-def forget(model: Model) -> None:
-    shutil.rmtree(_copy_of(model), ignore_errors=True)
+def forget(model: Model, settings: Settings) -> None:
+    shutil.rmtree(_copy_of(model, settings), ignore_errors=True)
 
 
 def _download(database: Database, model: Model, files: Sequence[ModelFile], folder: Path) -> None:
@@ -82,9 +85,9 @@ def _download(database: Database, model: Model, files: Sequence[ModelFile], fold
         shutil.rmtree(draft, ignore_errors=True)
 
 
-def _copy_of(model: Model) -> Path:
+def _copy_of(model: Model, settings: Settings) -> Path:
     """Named by a hash, so that nothing in the database chooses a path."""
-    return settings.home() / "fetched" / hashlib.sha256(model.version.encode()).hexdigest()[:16]
+    return settings.in_home("fetched") / hashlib.sha256(model.version.encode()).hexdigest()[:16]
 
 
 def _holds(folder: Path, files: Sequence[ModelFile]) -> bool:

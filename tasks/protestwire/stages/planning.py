@@ -2,15 +2,16 @@
 
 from collections.abc import Callable
 
-from protestwire import settings
 from protestwire.models.saved import read_manifest
 from protestwire.stages.ingest import keep_sample_apart
+from protestwire.stages.outlets import learn_outlets
 from protestwire.stages.registry import locate_version
 from protestwire.stages.reprints import mark_reprints
-from protestwire.store import articles, backlog, queues, revisions
-from protestwire.store.backlog import Shard
 from protestwire.store.database import Database
-from protestwire.store.runs import Run
+from protestwire.store.ingest import articles, revisions
+from protestwire.store.runs import backlog, queues, stopped
+from protestwire.store.runs.backlog import Shard
+from protestwire.store.runs.runs import Run
 from protestwire.text.language import identify_language
 
 ARTICLES_AT_ONCE = 500
@@ -26,12 +27,15 @@ def plan(
         languages = read_manifest(locate_version(database, run.model_name, run.model)).languages
     with database.transaction() as cursor:
         queues.take_over(cursor, run)
+        if run.job.kind == "inbox" and not stopped.is_backfill_at_work(cursor):
+            queues.take_up_stopped(cursor, run)
     with database.transaction() as cursor:
         if run.job.reclassifies:
-            queues.add_to_reclassify(cursor, run, languages, screen=settings.uses_screen())
+            queues.add_to_reclassify(cursor, run, languages, screen=database.settings.uses_screen)
         if run.job.kind == "retry":
             queues.bring_back_set_aside(cursor, run)
             revisions.drop_mended(cursor)
+    learn_outlets(database)
     mark_reprints(database, report, with_backfills=run.job.kind == "backfill")
     with database.transaction() as cursor:
         return backlog.plan(cursor, run)

@@ -9,9 +9,9 @@ from itertools import accumulate, chain
 
 from protestwire.errors import first_line
 from protestwire.stages.verdicts import follow_stories
-from protestwire.store import reprint_backlog, reprints
 from protestwire.store.database import Cursor, Database
-from protestwire.store.reprints import Pair
+from protestwire.store.ingest import reprint_backlog, reprints
+from protestwire.store.ingest.reprints import Pair
 from protestwire.text.fingerprints import Fingerprint, fingerprint, keys
 from protestwire.text.reprints import is_reprint
 

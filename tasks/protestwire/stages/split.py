@@ -1,11 +1,13 @@
 """Articles to sentences."""
 
+from protestwire import lang
 from protestwire.stages.isolation import work_through
-from protestwire.store import backlog, sentences
-from protestwire.store.backlog import Shard
+from protestwire.store import sentences
 from protestwire.store.database import Cursor, Database
-from protestwire.store.runs import Run
-from protestwire.text.sentences import split_sentences
+from protestwire.store.runs import backlog
+from protestwire.store.runs.backlog import Shard
+from protestwire.store.runs.runs import Run
+from protestwire.text.furniture import story_sentences
 
 
 def split(database: Database, run: Run, shard: Shard) -> None:
@@ -13,12 +15,12 @@ def split(database: Database, run: Run, shard: Shard) -> None:
 
 
 def _split(cursor: Cursor, article_ids: list[str]) -> None:
-    texts = sentences.article_texts(cursor, article_ids)
-    spans_of_texts = split_sentences(list(texts.values()))
-    rows = (
-        (article_id, position, start, end, text[start:end])
-        for (article_id, text), spans in zip(texts.items(), spans_of_texts, strict=True)
-        for position, (start, end) in enumerate(spans)
-    )
-    sentences.add_sentences(cursor, rows)
+    for language, texts in sentences.texts_by_language(cursor, article_ids).items():
+        spans_of_texts = story_sentences(list(texts.values()), lang.get(language))
+        rows = (
+            (article_id, position, start, end, text[start:end])
+            for (article_id, text), spans in zip(texts.items(), spans_of_texts, strict=True)
+            for position, (start, end) in enumerate(spans)
+        )
+        sentences.add_sentences(cursor, rows)
     backlog.advance(cursor, article_ids, "classify")

@@ -2,18 +2,14 @@
 
 from collections.abc import Iterable, Mapping
 
-from protestwire.models.copies import positions_of
-from protestwire.store import (
-    backlog,
-    event_backlog,
-    review_labels,
-    sentences,
-    standing_checks,
-    threshold,
-)
+from protestwire.store import sentences, threshold
 from protestwire.store.database import Cursor
-from protestwire.store.review_labels import Answer
+from protestwire.store.events import event_backlog, standing_checks
+from protestwire.store.labels import review_labels
+from protestwire.store.labels.review_labels import Answer
+from protestwire.store.runs import backlog
 from protestwire.store.sentences import SentenceKey
+from protestwire.text.copies import positions_of
 
 
 def verdicts(cursor: Cursor, article_ids: Iterable[str]) -> dict[SentenceKey, Answer]:
@@ -56,3 +52,4 @@ def lock_printings(cursor: Cursor, article_ids: Iterable[str]) -> list[str]:
 def _publish_again(cursor: Cursor, article_ids: list[str]) -> None:
     publish(cursor, sentences.models_that_count(cursor, article_ids))
     threshold.judge_again(cursor, article_ids)
+    event_backlog.add(cursor, article_ids)

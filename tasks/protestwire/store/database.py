@@ -1,11 +1,11 @@
 """Connecting, transactions and COPY."""
 
 import io
-import os
 import tempfile
 from collections.abc import Iterable, Iterator, Sequence
-from contextlib import ExitStack, closing, contextmanager
-from dataclasses import dataclass
+from contextlib import AbstractContextManager, closing, contextmanager, nullcontext
+from dataclasses import dataclass, field, replace
+from pathlib import Path
 from typing import Any
 
 import psycopg2
@@ -14,17 +14,18 @@ from psycopg2.extensions import connection as Connection
 from psycopg2.extensions import cursor as Cursor
 from psycopg2.extensions import parse_dsn
 
-from protestwire import settings
 from protestwire.errors import ProtestwireError, TransientError, first_line
+from protestwire.settings import Settings
 from protestwire.store import embedded
 from protestwire.store.migrations import migrate
 
 __all__ = [
     "Cursor",
     "Database",
-    "Record",
+    "NamedRow",
     "connected",
     "copy_rows",
+    "database_of",
     "is_outage",
     "limit_waiting",
     "one_row",
@@ -32,48 +33,65 @@ __all__ = [
     "open_database_if_any",
     "records",
     "scratch_database",
+    "server_url",
 ]
 
 CHARACTERS_PER_COPY = 8_000_000
-SECONDS_TO_CONNECT = "10"
 
-Record = dict[str, Any]
+NamedRow = dict[str, Any]
 
 _COPY_ESCAPES = str.maketrans({"\\": "\\\\", "\t": "\\t", "\n": "\\n", "\r": "\\r"})
 
 
 @dataclass(frozen=True)
 class Database:
-    parameters: dict[str, str]
+    parameters: dict[str, str] = field(repr=False)
     connection: Connection
+    settings: Settings
 
     @contextmanager
     def transaction(self) -> Iterator[Cursor]:
-        with self.connection, self.connection.cursor() as cursor:
+        with self.connection, self.connection.cursor(cursor_factory=_OwnCursor) as cursor:
+            cursor.database = self
             yield cursor
 
     @contextmanager
     def for_another_thread(self) -> Iterator["Database"]:
-        with closing(_connect(self.parameters)) as connection:
-            yield Database(self.parameters, connection)
+        with closing(_connect(self.parameters, self.settings)) as connection:
+            yield replace(self, connection=connection)
+
+
+class _OwnCursor(Cursor):
+    database: Database
+
+
+def database_of(cursor: Cursor) -> Database:
+    """That of the `transaction` which gave the cursor."""
+    assert isinstance(cursor, _OwnCursor)
+    return cursor.database
 
 
 @contextmanager
-def open_database() -> Iterator[Database]:
+def open_database(settings: Settings) -> Iterator[Database]:
     """The user's server or else the embedded one, with its schema up to date."""
-    with ExitStack() as stack:
-        url = settings.database_url() or stack.enter_context(embedded.running())
-        yield stack.enter_context(connected(url))
+    with server_url(settings) as url, connected(url, settings) as database:
+        yield database
+
+
+def server_url(settings: Settings) -> AbstractContextManager[str]:
+    """The embedded server runs for as long as the context lasts."""
+    url = settings.database_url
+    return nullcontext(url) if url else embedded.running(settings)
 
 
 @contextmanager
-def connected(url: str) -> Iterator[Database]:
+def connected(url: str, settings: Settings) -> Iterator[Database]:
     """To a server that is running."""
-    parameters = _parameters(url)
-    with closing(_connect(parameters)) as connection:
+    parameters = _parameters(url, settings.seconds_to_connect)
+    with closing(_connect(parameters, settings)) as connection:
         try:
             migrate(connection)
-            yield Database(parameters, connection)
+            yield Database(parameters, connection, settings)
         except psycopg2.Error as error:
             if is_outage(connection, error):
                 cause = "the connection was lost" if connection.closed else first_line(error)
@@ -85,27 +103,23 @@ def connected(url: str) -> Iterator[Database]:
 
 
 @contextmanager
-def open_database_if_any() -> Iterator[Database | None]:
+def open_database_if_any(settings: Settings) -> Iterator[Database | None]:
     """For commands that can do without: it creates no embedded database."""
-    if settings.database_url() or embedded.exists():
-        with open_database() as database:
+    if settings.database_url or embedded.exists(settings):
+        with open_database(settings) as database:
             yield database
     else:
         yield None
 
 
 @contextmanager
-def scratch_database() -> Iterator[Database]:
+def scratch_database(settings: Settings) -> Iterator[Database]:
     """An empty embedded one, in a home of its own that is then thrown away."""
-    before = dict(os.environ)
-    with tempfile.TemporaryDirectory() as home:
-        os.environ.update(PROTESTWIRE_HOME=home, PROTESTWIRE_DATABASE_URL="")
-        try:
-            with open_database() as database:
-                yield database
-        finally:
-            os.environ.clear()
-            os.environ.update(before)
+    with (
+        tempfile.TemporaryDirectory() as home,
+        open_database(replace(settings, home=Path(home), database_url=None)) as database,
+    ):
+        yield database
 
 
 def is_outage(connection: Connection, error: BaseException) -> bool:
@@ -115,7 +129,7 @@ def is_outage(connection: Connection, error: BaseException) -> bool:
     return bool(connection.closed) or is_operational
 
 
-def _parameters(url: str) -> dict[str, str]:
+def _parameters(url: str, timeout: str) -> dict[str, str]:
     try:
         given = parse_dsn(url.replace("postgresql+psycopg2://", "postgresql://"))
     except psycopg2.ProgrammingError:
@@ -123,18 +137,17 @@ def _parameters(url: str) -> dict[str, str]:
         raise ProtestwireError(
             "PROTESTWIRE_DATABASE_URL is not valid. Write postgresql://USER:PASSWORD@HOST/DATABASE."
         ) from None
-    timeout = os.environ.get("PGCONNECT_TIMEOUT", SECONDS_TO_CONNECT)
     return {"connect_timeout": timeout, **given, "client_encoding": "UTF8"}
 
 
-def _connect(parameters: dict[str, str]) -> Connection:
+def _connect(parameters: dict[str, str], settings: Settings) -> Connection:
     try:
         connection = psycopg2.connect(psycopg2.extensions.make_dsn(**parameters))
     except psycopg2.OperationalError as error:
         advice = (
             "Check the server and PROTESTWIRE_DATABASE_URL, or unset that to use the embedded one."
-            if settings.database_url()
-            else f"See {settings.home()}/postgresql/server.log."
+            if settings.database_url
+            else f"See {settings.home}/postgresql/server.log."
         )
         raise TransientError(f"Cannot reach PostgreSQL ({first_line(error)}). {advice}") from error
     if connection.info.parameter_status("server_encoding") != "UTF8":
@@ -155,7 +168,7 @@ def one_row(cursor: Cursor) -> tuple[Any, ...]:
     return row
 
 
-def records(cursor: Cursor) -> list[Record]:
+def records(cursor: Cursor) -> list[NamedRow]:
     """The rows, by column name."""
     names = [column.name for column in cursor.description or ()]
     return [dict(zip(names, row, strict=True)) for row in cursor]

@@ -8,6 +8,7 @@ import fcntl
 import hashlib
 import os
 import pwd
+import re
 import shlex
 import signal
 import stat
@@ -15,13 +16,14 @@ import subprocess
 import sys
 import time
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
-from shutil import rmtree
+from shutil import disk_usage, rmtree
 
-from protestwire import locks, settings
+from protestwire import locks
 from protestwire.downloads import conda_package
 from protestwire.errors import ProtestwireError
+from protestwire.settings import Settings, machine
 
 # A data folder opens only in the major version that made it.
 MAJOR_VERSION = 18
@@ -31,13 +33,18 @@ SECONDS_TO_START = 300
 # The defaults suit a spinning disk, and make a count by month spill to it.
 TUNING = ["--shared_buffers=256MB", "--work_mem=32MB", "--random_page_cost=1.5", "--jit=off"]
 ROOT_CACHE = Path("/var/cache/protestwire")
+LEAST_FREE_BYTES = 64 * 2**20
+LOG_TAIL = 2000
+
+_FAILURE = re.compile(r"(?:FATAL|PANIC|error): +(.+)")
 
 
 @contextmanager
-def running() -> Iterator[str]:
+def running(settings: Settings) -> Iterator[str]:
     """Keep this home's server running, and yield its URL."""
-    server = Server(settings.home() / "postgresql", programs())
+    server = Server(settings.in_home("postgresql"), programs())
     server.folder.mkdir(mode=0o700, exist_ok=True)
+    owner = os.getpid()
     with (server.folder / "users.lock").open("a") as users:
         watchdog = subprocess.Popen(
             [
@@ -58,24 +65,30 @@ def running() -> Iterator[str]:
         try:
             with locks.exclusive(server.folder / "control.lock"):
                 fcntl.flock(users, fcntl.LOCK_SH)
-                server.start()
+                try:
+                    server.start()
+                except OSError as error:
+                    raise ProtestwireError(
+                        f"The embedded PostgreSQL did not start in {server.folder} ({error})."
+                    ) from error
             yield server.url
         finally:
-            # Popen's own exit does not wait after a Ctrl-C.
-            watchdog.communicate()
+            # Popen's own exit does not wait after a Ctrl-C. Closing the pipe is not enough while
+            # a forked child holds it too, and such a child must not release its parent's server.
+            watchdog.communicate(b"\n" if os.getpid() == owner else None)
 
 
-def url() -> str:
+def url(settings: Settings) -> str:
     """For a process whose parent keeps the server running."""
-    return Server(settings.home() / "postgresql", programs()).url
+    return Server(settings.in_home("postgresql"), programs()).url
 
 
-def exists() -> bool:
-    return (settings.home() / "postgresql" / "data").exists()
+def exists(settings: Settings) -> bool:
+    return (settings.home / "postgresql" / "data").exists()
 
 
 def programs() -> Path:
-    cache = settings.cache()
+    cache = machine().cache
     if os.geteuid() == 0 and not _is_open_to_all(cache):
         cache = ROOT_CACHE
     umask = os.umask(0o022)
@@ -101,6 +114,7 @@ class Server:
         self.programs = programs
         self.data = folder / "data"
         self.log = folder / "server.log"
+        self.started_on = folder / "started-on"
         # Not inside the home: a socket's path ends at 107 bytes.
         home_hash = hashlib.sha256(os.fsencode(folder)).hexdigest()[:12]
         self.sockets = Path(f"/tmp/protestwire-{os.geteuid()}-{home_hash}")
@@ -111,6 +125,7 @@ class Server:
     def start(self) -> None:
         if not self.data.exists():
             self._initialise()
+        self._drop_copied_pid()
         deadline = time.monotonic() + SECONDS_TO_START
         while (state := self._state()) == "busy" and time.monotonic() < deadline:
             time.sleep(0.1)
@@ -118,13 +133,31 @@ class Server:
             return
         self._claim_socket_folder()
         self._admit_only_this_user()
+        self.started_on.write_text(self._identity())
         options = ["-h", "", "-p", "5432", "-k", str(self.sockets), *TUNING]
         wait = f"--timeout={SECONDS_TO_START}"
         self._require("pg_ctl", self.data, "start", wait, "-o", shlex.join(options))
 
     def stop(self) -> None:
+        self._drop_copied_pid()
         if self._run("pg_ctl", self.data, "stop", "--mode=fast") == 0:
             rmtree(self.sockets, ignore_errors=True)
+
+    def _drop_copied_pid(self) -> None:
+        """A copy of a running home names the original's server, which pg_ctl would stop.
+
+        A home that was only moved names its own, and a second server there would ruin the data.
+        """
+        pid_file = self.data / "postmaster.pid"
+        with suppress(FileNotFoundError):
+            is_from_elsewhere = bytes(self.sockets) not in pid_file.read_bytes()
+            is_moved = self.started_on.exists() and self.started_on.read_text() == self._identity()
+            if is_from_elsewhere and not is_moved:
+                pid_file.unlink()
+
+    def _identity(self) -> str:
+        status = self.data.stat()
+        return f"{status.st_dev} {status.st_ino}"
 
     def _state(self) -> str:
         probe = [str(self.programs / "pg_isready"), "--quiet", "--dbname", self.url]
@@ -167,9 +200,18 @@ class Server:
     def _require(self, program: str, data: Path, *arguments: str, feed: str = "") -> None:
         if self._run(program, data, *arguments, feed=feed) != 0:
             raise ProtestwireError(
-                f"The embedded PostgreSQL did not start. See {self.log} for the cause, "
+                f"The embedded PostgreSQL did not start ({self._cause()}). See {self.log}, "
                 "or set PROTESTWIRE_DATABASE_URL to a server of yours."
             )
+
+    def _cause(self) -> str:
+        # On a full disk, the log could not be written either.
+        if (free := disk_usage(self.folder).free) < LEAST_FREE_BYTES:
+            return f"the disk of {self.folder} has only {free // 2**20} MB free"
+        with self.log.open("rb") as log:
+            log.seek(max(0, self.log.stat().st_size - LOG_TAIL))
+            failures = _FAILURE.findall(log.read().decode(errors="replace"))
+        return str(failures[-1]) if failures else "it gave no reason"
 
     def _run(self, program: str, data: Path, *arguments: str, feed: str = "") -> int:
         # The child enters the folder while still root. Naming it through /proc then lets
@@ -193,7 +235,7 @@ class Server:
 def _watch(server: Server, users: int) -> None:
     # A service manager signals every process at once; this one has yet to clean up.
     signal.signal(signal.SIGTERM, lambda *_: None)
-    sys.stdin.read()
+    sys.stdin.readline()
     with locks.exclusive(server.folder / "control.lock"):
         fcntl.flock(users, fcntl.LOCK_UN)
         if locks.try_exclusive(users):

@@ -2,20 +2,25 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 
-from protestwire.models.labels import Prediction
+from protestwire.schema.labels import Prediction
 from protestwire.store.database import Cursor, copy_rows
-from protestwire.store.review_labels import Answer
+from protestwire.store.labels.review_labels import Answer
 from protestwire.store.threshold import IS_EVENT_ARTICLE
 
 SentenceKey = tuple[str, int]
 
 
-def article_texts(cursor: Cursor, article_ids: Sequence[str]) -> dict[str, str]:
+def texts_by_language(
+    cursor: Cursor, article_ids: Sequence[str]
+) -> dict[str | None, dict[str, str]]:
     cursor.execute(
-        "SELECT article_id, text FROM articles WHERE article_id = ANY(%s) ORDER BY 1",
+        "SELECT article_id, language, text FROM articles WHERE article_id = ANY(%s) ORDER BY 1",
         [list(article_ids)],
     )
-    return dict(cursor.fetchall())
+    texts: dict[str | None, dict[str, str]] = {}
+    for article_id, language, text in cursor:
+        texts.setdefault(language, {})[article_id] = text
+    return texts
 
 
 def add_sentences(cursor: Cursor, rows: Iterable[tuple[str, int, int, int, str]]) -> None:
@@ -52,14 +57,11 @@ def with_printings(cursor: Cursor, article_ids: Sequence[str]) -> list[str]:
     return [article_id for (article_id,) in cursor]
 
 
-def in_languages(
-    cursor: Cursor, article_ids: Sequence[str], languages: Sequence[str] | None
-) -> list[str]:
-    """An unknown language passes, and so does any if `languages` is None."""
+def in_languages(cursor: Cursor, article_ids: Sequence[str], languages: Sequence[str]) -> list[str]:
     cursor.execute(
         """SELECT article_id FROM articles
-           WHERE article_id = ANY(%s) AND coalesce(language = ANY(%s::text[]), true) ORDER BY 1""",
-        [list(article_ids), languages and list(languages)],
+           WHERE article_id = ANY(%s) AND language = ANY(%s::text[]) ORDER BY 1""",
+        [list(article_ids), list(languages)],
     )
     return [article_id for (article_id,) in cursor]
 
@@ -171,5 +173,5 @@ def refresh_statistics(cursor: Cursor) -> None:
     """The embedded server seldom stays up long enough for autovacuum to do this."""
     cursor.execute(
         "ANALYZE (SKIP_LOCKED) records, articles, sentences, predictions, loaded_predictions, "
-        "event_reports, events, issued_event_ids"
+        "event_reports, events, planned_events, background_events, issued_event_ids"
     )

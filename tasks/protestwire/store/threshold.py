@@ -22,17 +22,11 @@ def change(cursor: Cursor, threshold: float) -> int:
         f"""UPDATE articles SET is_event_article = NOT is_event_article
             WHERE event_score IS NOT NULL AND is_event_article <> ({IS_EVENT_ARTICLE})"""
     )
-    changed = cursor.rowcount
-    # These stay event articles, but their unlabelled sentences may come or go.
-    cursor.execute(
-        "SELECT DISTINCT article_id FROM loaded_predictions WHERE checked_by IS NOT NULL"
-    )
-    judge_again(cursor, [article_id for (article_id,) in cursor])
-    return changed
+    return cursor.rowcount
 
 
 def judge_again(cursor: Cursor, article_ids: list[str]) -> None:
-    """Those that stay event articles are written too, which queues them for their events."""
+    """After their labels have changed."""
     cursor.execute(
         f"""UPDATE articles SET is_event_article = {IS_EVENT_ARTICLE}
             WHERE article_id = ANY(%s) AND classified_by IS NOT NULL""",

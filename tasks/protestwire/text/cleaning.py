@@ -2,16 +2,23 @@
 
 import html
 import re
+import unicodedata
 
-from lxml import etree
+from protestwire.text.hyphens import rejoin_words
+from protestwire.text.repairs import without_escapes, without_garbling
+from protestwire.text.tags import without_tags
+
+# Each pass undoes one layer, such as the tags that "&lt;b&gt;" turns into.
+_MOST_PASSES = 6
 
 _LINE_ENDS = re.compile(r"\r\n?|[\x0b\x0c\x85\u2028\u2029]")
-_INVISIBLE = re.compile(r"[\x00-\x08\x0e-\x1f\x7f\xad\u200b\ufeff]")
+_TERMINAL_CODE = re.compile(r"\x1b\[[\d;]{0,30}[A-Za-z]|\x9b\d[\d;]{0,30}m")
+_INVISIBLE = re.compile(r"[\x00-\x08\x0e-\x1f\x7f-\x9f\xad\u200b\ufeff]")
+# As macOS stores accents. Normalising a whole text takes quadratic time on a run of them.
+_DECOMPOSED = re.compile(r"\w[\u0300-\u036f]{1,4}")
 _SURROGATES = re.compile(r"[\ud800-\udfff]")
 # With the semicolon only, or "?a=1&copy=2" would gain a copyright sign.
 _ENTITY = re.compile(r"&(?:#\d{1,7}|#[xX][\da-fA-F]{1,6}|[A-Za-z]\w{1,30});")
-_MARKUP = re.compile(r"</(?:p|div)>|<(?:p|br) ?/?>", re.IGNORECASE)
-_BLOCK_TAGS = {"p", "div", "br", "li", "td", "th", "blockquote", *(f"h{n}" for n in range(1, 7))}
 
 
 def storable(text: str) -> str:
@@ -20,47 +27,30 @@ def storable(text: str) -> str:
 
 
 def clean_body(text: str) -> str:
-    if _MARKUP.search(text):
-        text = _without_markup(text)
-    return _clean(text).strip()
+    for _ in range(_MOST_PASSES):
+        before = text
+        text = _TERMINAL_CODE.sub("", without_escapes(text))
+        text = _without_entities(without_tags(storable(without_garbling(text))))
+        # Again before characters are dropped: "&Atilde;&shy;" is a garbled accent.
+        text = _LINE_ENDS.sub("\n", without_garbling(text) if text != before else text)
+        text = _INVISIBLE.sub("", rejoin_words(text)).strip()
+        if not text.isascii():
+            text = _DECOMPOSED.sub(lambda letter: unicodedata.normalize("NFC", letter[0]), text)
+        if text == before:
+            break
+    return text
+
+
+def clean_title(text: str) -> str:
+    """Words on one line, mended as a body is."""
+    return " ".join(clean_body(text).split())
 
 
 def clean_line(text: str) -> str:
-    return " ".join(_clean(text).split())
+    """A value such as an id or an address, in which a backslash or a tag is meant."""
+    text = _TERMINAL_CODE.sub("", _without_entities(text))
+    return " ".join(storable(_INVISIBLE.sub("", _LINE_ENDS.sub("\n", text))).split())
 
 
-def _clean(text: str) -> str:
-    text = _ENTITY.sub(lambda entity: html.unescape(entity[0]), text)
-    return storable(_INVISIBLE.sub("", _LINE_ENDS.sub("\n", text)))
-
-
-def _without_markup(text: str) -> str:
-    """Scrapers often keep the body's own tags."""
-    if not re.search("</(?:p|div)>", text, re.IGNORECASE):
-        text = re.sub(r"\n[^\S\n]*\n", "<br>", text)
-    parser = etree.HTMLParser(encoding="utf-8", huge_tree=True, target=_Paragraphs())
-    return str(etree.fromstring(storable(text).encode(), parser))
-
-
-class _Paragraphs:
-    """Receives lxml's parsing events. A tree would drop text that is nested too deeply."""
-
-    def __init__(self) -> None:
-        self.blocks: list[list[str]] = [[]]
-        self.is_code = False
-
-    def start(self, tag: str, attributes: object) -> None:
-        self.end(tag)
-        self.is_code = tag in ("script", "style")
-
-    def end(self, tag: str) -> None:
-        self.is_code = False
-        if tag in _BLOCK_TAGS:
-            self.blocks.append([])
-
-    def data(self, text: str) -> None:
-        if not self.is_code:
-            self.blocks[-1].append(text)
-
-    def close(self) -> str:
-        return "\n\n".join(filter(None, (" ".join("".join(b).split()) for b in self.blocks)))
+def _without_entities(text: str) -> str:
+    return _ENTITY.sub(lambda entity: html.unescape(entity[0]), text)

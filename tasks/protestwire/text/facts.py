@@ -3,8 +3,8 @@
 from collections import Counter
 from dataclasses import dataclass
 
-from protestwire.text.fingerprints import Fingerprint, Sentence
-from protestwire.text.vocabulary import QUANTITIES, WEEKDAYS
+from protestwire.lang.words import lower_case
+from protestwire.text.fingerprints import LANGUAGE, Fingerprint, WordedSentence
 
 # A long story stays the same story when a toll is updated or a name corrected.
 WORDS_PER_CORRECTION = 120
@@ -14,6 +14,8 @@ REWORDINGS_PER_FACT = 5
 LEAD_WORDS = 25
 # Low, because a sentence full of facts keeps few of its pairs of words when they change.
 SHARE_OF_PAIRS = 0.3
+
+_WEEKDAYS = lower_case(LANGUAGE.calendar.weekdays)
 
 
 @dataclass(frozen=True)
@@ -53,13 +55,13 @@ def tell_other_facts(
     return replaced.total() > corrections + rewordings // REWORDINGS_PER_FACT
 
 
-def _sentences_like(text: Fingerprint, other: Fingerprint) -> list[Sentence]:
+def _sentences_like(text: Fingerprint, other: Fingerprint) -> list[WordedSentence]:
     return [
         s for s in text.sentences if len(s.pairs & other.pairs) >= SHARE_OF_PAIRS * len(s.pairs)
     ]
 
 
-def _changes(sentences: list[Sentence], other: Fingerprint, is_brief: bool) -> list[_Change]:
+def _changes(sentences: list[WordedSentence], other: Fingerprint, is_brief: bool) -> list[_Change]:
     known = set(other.words)
     unmatched_numbers = Counter(filter(_is_number, other.words))
     changes = []
@@ -71,7 +73,7 @@ def _changes(sentences: list[Sentence], other: Fingerprint, is_brief: bool) -> l
                 kind = "number" if unmatched_numbers[word] < 0 else None
             elif word in known:
                 kind = None
-            elif word in WEEKDAYS:
+            elif word in _WEEKDAYS:
                 kind = "weekday"
             elif _may_be_name(sentence.written[index], bool(index or not seen), is_brief):
                 kind = "name"
@@ -101,4 +103,4 @@ def _masked(word: str) -> str:
 
 
 def _is_number(word: str) -> bool:
-    return word[0].isdigit() or word in QUANTITIES
+    return word[0].isdigit() or word in LANGUAGE.reprint_words.quantities

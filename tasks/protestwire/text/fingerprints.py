@@ -11,7 +11,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from itertools import chain, pairwise
 
-from protestwire.text.vocabulary import DIGITS
+from protestwire import lang
 
 # Of a longer text, only the two ends are read.
 HEAD_CHARACTERS = 40_000
@@ -25,13 +25,19 @@ MOST_OPENING_KEYS = 6
 
 NUMBER = "#"
 
+# The same for every text, or a copy whose language is mistaken would have other keys.
+LANGUAGE = lang.default()
+_DIGITS = {word: str(value) for word, value in LANGUAGE.numbers.words.items() if 2 <= value <= 20}
+_NOTICE = re.compile(LANGUAGE.reprint_words.notice, re.VERBOSE)
+_NO_TITLE = "".join(rf"(?<!\b{title}\.)" for title in sorted(LANGUAGE.reprint_words.titles))
+
 _UNSPACED = "\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3040-\u30ff\u3400-\u9fff"
 _PUNCTUATION = r"\s!-/:-@\[-`{-\xbf\u02bc\u060c\u061f\u06d4\u0964\u2000-\u2bff\u3000-\u303f\ufffd"
 # Not \w, which leaves out the vowel signs of Indian scripts.
 _WORD = re.compile(rf"\d+(?:[.,]\d+)*|[^{_PUNCTUATION}{_UNSPACED}\d]+|[{_UNSPACED}]")
 _WRAP = re.compile(r"\n(?<![.!?\n]\n) ?(?=[a-z\d])")
 _SENTENCE_END = re.compile(
-    r"""((?:[.!?\u061f\u06d4\u0964](?<!\b[A-Z]\.)(?<!\b[DMS][rst]\.)(?<!\bMrs\.)
+    rf"""((?:[.!?\u061f\u06d4\u0964](?<!\b[A-Z]\.){_NO_TITLE}
             ["'`”’»)]*\s+(?![\sa-z\d]))|。)""",
     re.VERBOSE,
 )
@@ -42,22 +48,10 @@ _DATELINE = re.compile(
         \ ?(?::|[–—]|--|-\ )\s*""",
     re.VERBOSE,
 )
-# What a publisher says of itself, matched against a sentence's lower-case words.
-_NOTICE = re.compile(
-    r""" \ (?: all\ rights\ reserved | copyright\ (?:c\ )?\d | subscribe\ (?:to\ our|now|today|for)
-        | sign\ up\ (?:for|to)\ our | click\ here | (?:follow|contact|email|like)\ us\ (?:on|at)
-        | (?:our|your)\ (?:\w+\ ){0,2}
-          (?: newsletters?|journalism|newsroom|subscription|inbox|browser|app|website|site)
-        | privacy\ policy\ and | and\ privacy\ policy | uses?\ cookies | already\ a\ subscriber
-        | to\ (?:continue|keep)\ reading | (?:not|cannot)\ be\ (?:re)?(?:published|produced)
-        | this\ (?:article|story|content|material)\ (?:is|was|may|has|first|originally)
-        | (?:reporting|editing)\ by | contributed\ (?:to\ this|reporting) )""",
-    re.VERBOSE,
-)
 
 
 @dataclass(frozen=True)
-class Sentence:
+class WordedSentence:
     written: list[str]
     words: list[str]
     is_finished: bool
@@ -71,7 +65,7 @@ class Sentence:
 
 @dataclass(frozen=True)
 class Fingerprint:
-    sentences: list[Sentence]
+    sentences: list[WordedSentence]
     place: str | None
 
     @cached_property
@@ -89,7 +83,7 @@ def fingerprint(text: str) -> Fingerprint:
         text = f"{text[:HEAD_CHARACTERS]}\n{text[-TAIL_CHARACTERS:]}"
     text = _WRAP.sub(" ", unicodedata.normalize("NFKC", text))
     lines = [line.strip() for line in text.split("\n") if line.strip()]
-    sentences: list[Sentence] = []
+    sentences: list[WordedSentence] = []
     place = None
     for line in lines:
         if len(sentences) < 4 and (dateline := _DATELINE.match(line)):
@@ -103,16 +97,16 @@ def fingerprint(text: str) -> Fingerprint:
     return Fingerprint(sentences, place)
 
 
-def _sentences(line: str) -> list[Sentence]:
+def _sentences(line: str) -> list[WordedSentence]:
     """Rough, but quick and independent of any model."""
     pieces = _SENTENCE_END.split(f"{line} ")
     sentences = []
     for index in range(0, len(pieces), 2):
         if written := _WORD.findall(pieces[index]):
             lowered = " ".join(written).lower().replace(",", "").split()
-            words = [DIGITS.get(word, word) for word in lowered]
+            words = [_DIGITS.get(word, word) for word in lowered]
             is_finished = index + 1 < len(pieces) or line.endswith(".")
-            sentences.append(Sentence(written, words, is_finished))
+            sentences.append(WordedSentence(written, words, is_finished))
     return sentences
 
 

@@ -1,5 +1,5 @@
-"""An article's language. English that is taken for something else would never be classified, so
-any other language needs more evidence than English does.
+"""An article's language. Only one that the model knows is classified, so English must neither be
+missed for its names nor be found in a language that the detector lacks.
 """
 
 import re
@@ -7,6 +7,7 @@ import unicodedata
 from functools import cache, lru_cache
 from typing import TYPE_CHECKING, NamedTuple
 
+from protestwire import lang
 from protestwire.text.cleaning import storable
 
 if TYPE_CHECKING:
@@ -17,8 +18,11 @@ ENGLISH = "en"
 # A long text is judged by this many passages, evenly spaced.
 _PASSAGES = 12
 _PASSAGE_LENGTH = 200
-# A text with this much English is English, whatever it quotes.
-_ENGLISH_SHARE = 0.25
+# A text with this much English is English, whatever it quotes. A translation is often longer.
+_ENGLISH_SHARE = 0.4
+# English prose has many more of its commonest words than this.
+_STOP_WORD_SHARE = 0.1
+_ENOUGH_WORDS = 12
 
 _UNLIKELY = 0.01
 _LIKELY = 0.5
@@ -27,7 +31,7 @@ _SENTENCE_WORDS = 5
 _FEWEST_ROWS = 3
 
 _ADDRESS = re.compile(r"https?://\S+|www\.\S+")
-_SENTENCE_END = re.compile(r"\n|(?<=[.!?])\s|[\"“”«»]")
+_SENTENCE_END = re.compile(r"\n|(?<=[.!?])\s|(?<=[。！？।॥۔؟።။។։])|[\"“”«»]")
 _KANA = re.compile(r"[\u3040-\u30ff]")
 _LATIN = re.compile(r"[A-Za-z\u00c0-\u024f\u1e00-\u1eff]+")
 _OPENERS = "([\"'“‘«"
@@ -56,7 +60,8 @@ def identify_language(
     code = _code_of((declared or "")[:100])
     if is_catalogued and code not in (None, ENGLISH):
         return code
-    return _detected(_sample(text)) or code
+    sample = _sample(text)
+    return _detected(sample) or code or (ENGLISH if _may_be_english(sample) else None)
 
 
 def _sample(text: str) -> str:
@@ -85,8 +90,20 @@ def _detected(text: str) -> str | None:
     # Names are what makes English look foreign, so the other words must agree.
     common = _guess(_without_names(text))
     if ENGLISH in (whole.language, common.language):
-        return ENGLISH if common.language == ENGLISH and whole.probability < _SURE else None
+        return None
     return whole.language if _is_foreign(text, whole, common) else None
+
+
+def _may_be_english(text: str) -> bool:
+    """Of a text that leaves the detector in doubt: a few words, names, or a language it lacks."""
+    common = _without_names(text)
+    words = re.findall(r"\w+", common)
+    english = lang.get(ENGLISH)
+    usual = english.stop_words | english.sentence_words.mid_phrase
+    known = sum(len(word) > 1 and word in usual for word in words)
+    if len(words) >= _ENOUGH_WORDS:
+        return known >= _STOP_WORD_SHARE * len(words)
+    return known > 0 or ENGLISH in (_guess(text).language, _guess(common).language)
 
 
 def _is_foreign(text: str, whole: _Guess, common: _Guess) -> bool:
@@ -107,7 +124,10 @@ def _english_share(text: str) -> float:
     """By words other than names, so that a list of players does not outweigh its report."""
     english = total = 0
     for sentence in _SENTENCE_END.split(text):
-        if weight := _letters(_without_names(sentence)):
+        common = _without_names(sentence)
+        # Between names stand only "de" and "van".
+        is_list = 3 * len(common.split()) < len(sentence.split())
+        if not is_list and (weight := _letters(common)):
             total += weight
             english += weight * (_guess(sentence).english >= _LIKELY)
     return english / total if total else 0

@@ -4,8 +4,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from itertools import groupby
 
-from protestwire.text.fingerprints import Fingerprint, Sentence
-from protestwire.text.vocabulary import COMMON_WORDS, HOUSE_WORDS, REPORT_WORDS
+from protestwire.text.fingerprints import LANGUAGE, Fingerprint, WordedSentence
 
 SHARE_OF_SHORTER = 0.55
 SHARE_OF_LONGER = 0.25
@@ -23,12 +22,14 @@ RELATED_SHARE = 0.25
 
 FAR_MORE_DETAIL = 1.7
 
+_WORDS = LANGUAGE.reprint_words
+
 
 @dataclass(frozen=True)
-class Passage:
-    sentences: list[Sentence]
+class SharedPassage:
+    sentences: list[WordedSentence]
     # Where it stands among the shared sentences.
-    follows: Sentence | None = None
+    follows: WordedSentence | None = None
     is_lead: bool = False
     is_last: bool = False
 
@@ -39,15 +40,15 @@ class Passage:
     @cached_property
     def topic(self) -> set[str]:
         """Rough stems of the words that say what it is about."""
-        return {word[:6] for word in set(self.words) - COMMON_WORDS if len(word) > 3}
+        return {word[:6] for word in set(self.words) - _WORDS.common if len(word) > 3}
 
     @cached_property
     def house(self) -> float:
-        return sum(map(HOUSE_WORDS.__contains__, self.words)) / len(self.words)
+        return sum(map(_WORDS.house.__contains__, self.words)) / len(self.words)
 
     @cached_property
     def report(self) -> float:
-        return sum(map(REPORT_WORDS.__contains__, self.words)) / len(self.words)
+        return sum(map(_WORDS.report.__contains__, self.words)) / len(self.words)
 
     @cached_property
     def detail(self) -> float:
@@ -59,7 +60,7 @@ class Passage:
     def is_report(self) -> bool:
         if self.report < self.house or self.detail < DETAIL_SHARE:
             return False
-        found = REPORT_WORDS.intersection(self.words)
+        found = _WORDS.report.intersection(self.words)
         return len(found) >= FEWEST_REPORT_WORDS
 
     @property
@@ -67,17 +68,17 @@ class Passage:
         is_short = len(self.words) <= LONGEST_HEADLINE
         return is_short and not any(sentence.is_finished for sentence in self.sentences)
 
-    def outdoes(self, other: "Passage") -> bool:
+    def outdoes(self, other: "SharedPassage") -> bool:
         return self.detail > FAR_MORE_DETAIL * other.detail
 
-    def is_related_to(self, shared: "Passage") -> bool:
+    def is_related_to(self, shared: "SharedPassage") -> bool:
         return len(self.topic & shared.topic) >= max(
             FEWEST_RELATED_WORDS, RELATED_SHARE * len(self.topic)
         )
 
-    def is_boilerplate_beside(self, shared: "Passage") -> bool:
+    def is_boilerplate_beside(self, shared: "SharedPassage") -> bool:
         # One mention of a newspaper does not make a notice of a sentence full of names.
-        if self.detail >= DETAIL_SHARE and len(HOUSE_WORDS.intersection(self.words)) < 2:
+        if self.detail >= DETAIL_SHARE and len(_WORDS.house.intersection(self.words)) < 2:
             return False
         if not shared.is_report:
             return self.house - self.report >= HOUSE_SHARE + 2 * shared.house
@@ -85,9 +86,11 @@ class Passage:
         return self.house - self.report >= (BLAND_HOUSE_SHARE if is_bland else HOUSE_SHARE)
 
 
-def divide(text: Fingerprint, other: Fingerprint) -> tuple[list[Sentence], list[Passage]]:
+def divide(
+    text: Fingerprint, other: Fingerprint
+) -> tuple[list[WordedSentence], list[SharedPassage]]:
     """The sentences that the other text has too, edited or not, and the passages between them."""
-    shared: list[Sentence] = []
+    shared: list[WordedSentence] = []
     own = []
     seen, is_lead = 0, True
     for is_shared, group in groupby(
@@ -101,11 +104,11 @@ def divide(text: Fingerprint, other: Fingerprint) -> tuple[list[Sentence], list[
         else:
             body = [sentence for sentence in run if not _is_label(sentence)]
             follows = shared[-1] if shared else None
-            own.append(Passage(body, follows, is_lead, is_last=seen == len(text.sentences)))
+            own.append(SharedPassage(body, follows, is_lead, is_last=seen == len(text.sentences)))
     return shared, [passage for passage in own if len(passage.words) >= FEWEST_WORDS_IN_PASSAGE]
 
 
-def _is_label(sentence: Sentence) -> bool:
+def _is_label(sentence: WordedSentence) -> bool:
     """A byline, a date or a headline in capitals."""
     if sentence.is_finished or len(sentence.words) > LONGEST_HEADLINE:
         return False
@@ -116,8 +119,8 @@ def differ_in_their_news(one: Fingerprint, other: Fingerprint) -> bool:
     """What is word for word the same is bland, and each text has a detailed rest, however alike."""
     wordings = {tuple(s.words) for s in one.sentences} & {tuple(s.words) for s in other.sentences}
     for text in one, other:
-        same = Passage([s for s in text.sentences if tuple(s.words) in wordings])
-        rest = Passage(
+        same = SharedPassage([s for s in text.sentences if tuple(s.words) in wordings])
+        rest = SharedPassage(
             [s for s in text.sentences if not (tuple(s.words) in wordings or _is_label(s))]
         )
         if not 0 < len(rest.words) < len(same.words):
@@ -127,9 +130,11 @@ def differ_in_their_news(one: Fingerprint, other: Fingerprint) -> bool:
     return True
 
 
-def share_the_story(both: list[Sentence], own: list[Passage], other: list[Passage]) -> bool:
+def share_the_story(
+    both: list[WordedSentence], own: list[SharedPassage], other: list[SharedPassage]
+) -> bool:
     """`both` has the shared sentences twice, as each text words them."""
-    shared = Passage(both)
+    shared = SharedPassage(both)
     size = len(shared.words) / 2
     news = [[p for p in side if not p.is_boilerplate_beside(shared)] for side in (own, other)]
     least, most = sorted(sum(len(passage.words) for passage in side) for side in news)
@@ -155,7 +160,9 @@ def share_the_story(both: list[Sentence], own: list[Passage], other: list[Passag
     return _explain_rivals(shared, own, other)
 
 
-def _explain_rivals(shared: Passage, own: list[Passage], other: list[Passage]) -> bool:
+def _explain_rivals(
+    shared: SharedPassage, own: list[SharedPassage], other: list[SharedPassage]
+) -> bool:
     """Different passages in the same place are taken for two stories in one layout."""
     rivals = [(a, b) for a in own for b in other if _stand_alike(a, b)]
     # A layout has only one place for a story.
@@ -172,13 +179,13 @@ def _explain_rivals(shared: Passage, own: list[Passage], other: list[Passage]) -
     return True
 
 
-def _is_reworded(shared: Passage) -> bool:
+def _is_reworded(shared: SharedPassage) -> bool:
     """Most sentences come in two wordings, which boilerplate never does."""
     wordings = {tuple(sentence.words) for sentence in shared.sentences}
     return len(wordings) > max(4, 0.75 * len(shared.sentences))
 
 
-def _stand_alike(one: Passage, other: Passage) -> bool:
+def _stand_alike(one: SharedPassage, other: SharedPassage) -> bool:
     if (one.is_lead and other.is_lead) or (one.is_last and other.is_last):
         return True
     if one.follows is None or other.follows is None:

@@ -166,12 +166,10 @@ def test_a_cover_alone_holds_no_articles(load, content):
 
 
 @pytest.mark.parametrize("deliver", [text, lambda *articles: page(*articles, count=2)])
-def test_bytes_that_do_not_decode_cost_one_article(load, deliver):
+def test_an_export_in_a_code_page_is_read(load, deliver):
     content = deliver(blocks(1), blocks(2, body=["The café shut."])).encode("cp1252")
     result = load(content)
-    assert result.facts == [FACTS]
-    assert "--encoding" in result.rejected[0].reason
-    assert load(content, encoding="cp1252").articles[1].text == "The café shut."
+    assert result.articles[1].text == "The café shut."
 
 
 WORDS = st.sampled_from(["dockers", "Monday", "PUNE:", "sit-in", "300", "said.", '"We', "on,"])

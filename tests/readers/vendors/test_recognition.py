@@ -5,7 +5,7 @@ import pytest
 
 from protestwire.readers import vendors
 from protestwire.readers.columns import Columns
-from protestwire.readers.opening import InputFile
+from protestwire.readers.files.opening import InputFile
 
 QUOTES = {
     "nexis": "1 of 2 DOCUMENTS\n\nPost\n\nMarch 7, 2011\n\nStrike\n\nLENGTH: 2 words\n\nThey left.",

@@ -148,7 +148,7 @@ BAD_ITEMS = {
     "valid XML": lambda: nitf().removesuffix("</nitf>").encode(),
     "nested more than 256 deep": lambda: nitf("<b>" * 300 + "</b>" * 300).encode(),
     "longer than": lambda: nitf("a" * LONGEST_RECORD).encode(),
-    "not UTF-8": lambda: nitf().encode("latin-1"),
+    "don't decode": lambda: nitf().encode().replace(b"<p>", b"<p>\xe2", 1),
 }
 
 

@@ -62,6 +62,24 @@ def test_summaries_are_counted_and_empty_entries_rejected(tmp_path):
     assert loaded.texts == [TEXT, "In short."]
     assert loaded.notices == ["1 of its 3 entries hold only a summary of the article"]
     assert loaded.reasons == ["the entry has no text"]
+    assert [article.is_partial for article in loaded.articles] == [False, True]
+
+
+@pytest.mark.parametrize(
+    ("ending", "is_partial"),
+    [
+        ("<p>Police stayed [&#8230;]</p><p>The post A appeared first on B.</p>", True),
+        ('<p><a href="a">Continue reading <span>Pay</span> &rarr;</a></p>', True),
+        ('<p>Police left. <a href="a">Read more</a></p>', True),
+        ('<p>Read more: <a href="b">Nurses march</a></p>', False),
+        (f"<p>{'The port is old. ' * 70}It was...</p>", False),
+        ("<p>Pupils say that they read more.</p>", False),
+    ],
+)
+def test_an_excerpt_in_place_of_the_content_is_partial(tmp_path, ending, is_partial):
+    content = f"<content:encoded><![CDATA[<p>Dockers struck.</p>{ending}]]></content:encoded>"
+    (article,) = load(tmp_path / "a.rss", rss(item(content))).articles
+    assert article.is_partial == is_partial
 
 
 def test_entries_that_share_a_link_stay_apart(tmp_path):

@@ -2,16 +2,21 @@
 
 from collections.abc import Sequence
 from functools import cached_property
-from pathlib import Path
 from typing import Any, Self
 
 import numpy as np
-from huggingface_hub import hf_hub_download
 
 from protestwire.errors import ProtestwireError, first_line
-from protestwire.models.backend import BATCH_TOKENS, keras, keras_hub, set_weights, weights_of
+from protestwire.models.encoders import bert_checkpoint
 from protestwire.models.encoders.base import Encoder, Parts, Window
-from protestwire.models.padding import batches_by_length, pad, regroup
+from protestwire.models.network.backend import (
+    BATCH_TOKENS,
+    keras,
+    keras_hub,
+    set_weights,
+    weights_of,
+)
+from protestwire.models.network.padding import batches_by_length, pad, regroup
 from protestwire.models.saved import TOKENISER
 from protestwire.models.tokens import Tokeniser
 
@@ -21,39 +26,41 @@ BACKBONES = ("BertBackbone", "DistilBertBackbone", "RobertaBackbone", "XLMRobert
 class BertEncoder(Encoder):
     is_worth_caching = True
 
-    def __init__(self, backbone: Any, tokeniser: Tokeniser) -> None:
+    def __init__(self, backbone: Any, tokeniser: Tokeniser, revision: str | None = None) -> None:
+        """`revision` is the commit on Hugging Face that it began as."""
+        self.revision = revision
         self.backbone = backbone
         self.tokeniser = tokeniser
         self.token_shape = (backbone.hidden_dim,)
 
     @classmethod
     def prepare(cls, source: str, max_tokens: int, training_sentences: Sequence[str]) -> Self:
+        folder, revision = bert_checkpoint.fetch(source)
         try:
-            if Path(source).is_dir():
-                preset, file = source, Path(source, TOKENISER)
-            else:
-                preset, file = f"hf://{source}", Path(hf_hub_download(source, TOKENISER))
-            tokeniser = Tokeniser(file.read_text(encoding="utf-8"), max_tokens)
-            backbone = keras_hub.models.Backbone.from_preset(preset)
+            tokeniser = Tokeniser((folder / TOKENISER).read_text(encoding="utf-8"), max_tokens)
+            with bert_checkpoint.convertible(folder) as preset:
+                backbone = keras_hub.models.Backbone.from_preset(str(preset))
         except Exception as error:
             raise ProtestwireError(
                 f"Cannot load the encoder {source} ({first_line(error)}). "
-                "Check the name and the network, or give a folder that holds the model."
+                "It must be a whole BERT, DistilBERT, RoBERTa or XLM-R model."
             ) from error
         _require_known(type(backbone).__name__)
-        return cls(backbone, tokeniser)
+        return cls(backbone, tokeniser, revision)
 
     @classmethod
     def restore(cls, parts: Parts, max_tokens: int) -> Self:
         _require_known(parts.config["class"])
         backbone = getattr(keras_hub.models, parts.config["class"])(**parts.config["config"])
         set_weights(backbone.weights, parts.weights)
-        return cls(backbone, Tokeniser(parts.files[TOKENISER].decode(), max_tokens))
+        tokeniser = Tokeniser(parts.files[TOKENISER].decode(), max_tokens)
+        return cls(backbone, tokeniser, parts.config.get("revision"))
 
     def parts(self) -> Parts:
         config = {key: value for key, value in self.backbone.get_config().items() if key != "dtype"}
+        origin = {"revision": self.revision} if self.revision else {}
         return Parts(
-            {"class": type(self.backbone).__name__, "config": config},
+            {"class": type(self.backbone).__name__, "config": config, **origin},
             {TOKENISER: self.tokeniser.definition.encode()},
             weights_of(self.backbone.weights),
         )

@@ -9,6 +9,7 @@ from typing import Self
 import numpy as np
 
 from protestwire.errors import ProtestwireError
+from protestwire.models.encoders import elmo_consent
 from protestwire.models.encoders.base import Encoder, Parts, Window
 from protestwire.models.encoders.elmo_bilm import BiLM, steps_for
 from protestwire.models.encoders.elmo_files import read_allenai
@@ -69,6 +70,7 @@ def _batches(windows: Iterable[Words]) -> Iterator[list[Words]]:
 
 def _open(source: str) -> BiLM | HubModule:
     if "://" in source:
+        elmo_consent.require(source)
         return HubModule.download(source)
     path = Path(source).expanduser()
     try:

@@ -8,9 +8,9 @@ import numpy as np
 import safetensors.numpy
 from numpy.typing import NDArray
 
-from protestwire.models.backend import keras
 from protestwire.models.encoders.base import Parts
 from protestwire.models.encoders.elmo_files import Options, lstm_group
+from protestwire.models.network.backend import keras
 from protestwire.models.quantise import Weights
 
 ops = keras.ops

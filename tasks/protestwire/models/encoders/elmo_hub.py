@@ -1,6 +1,5 @@
 """ELMo as a TensorFlow Hub module or SavedModel with the signature of google/elmo."""
 
-import os
 import tempfile
 from collections.abc import Sequence
 from pathlib import Path
@@ -12,8 +11,8 @@ from numpy.typing import NDArray
 
 from protestwire import settings
 from protestwire.errors import ProtestwireError, TransientError, first_line
-from protestwire.models.backend import keras
 from protestwire.models.encoders.base import Parts
+from protestwire.models.network.backend import keras
 
 GRAPH_FILES = ("saved_model.pb", "saved_model.pbtxt")
 # Whatever else lies in the folder stays out of the model.
@@ -47,7 +46,8 @@ class HubModule:
     def download(cls, handle: str) -> Self:
         hub = _import_hub()
         # The default is in the temporary folder, where another user could plant a graph.
-        os.environ.setdefault("TFHUB_CACHE_DIR", str(settings.cache() / "tfhub"))
+        # TFHUB_CACHE_DIR wins over this flag.
+        hub.resolver.FLAGS["tfhub_cache_dir"].value = str(settings.machine().cache / "tfhub")
         try:
             folder = Path(hub.resolve(handle))
         except Exception as error:

@@ -46,7 +46,7 @@ def _locate(source: str) -> Path:
     if source == DEFAULT_SOURCE:
         package = conda_package(
             f"spacy-model-{source}={DEFAULT_VERSION}",
-            settings.cache() / f"{source}-{DEFAULT_VERSION}",
+            settings.machine().cache / f"{source}-{DEFAULT_VERSION}",
             data_only=True,
         )
         return package / "site-packages" / source

@@ -11,10 +11,10 @@ from numpy.typing import NDArray
 
 from protestwire.errors import ProtestwireError
 from protestwire.models import encoders
-from protestwire.models.backend import DEVICE, keras, set_weights
 from protestwire.models.encoders.base import Parts
-from protestwire.models.network import Network
-from protestwire.models.padding import Inputs
+from protestwire.models.network.backend import DEVICE, keras, set_weights
+from protestwire.models.network.composition import Network
+from protestwire.models.network.padding import Inputs
 from protestwire.models.recipe import Recipe
 
 log = logging.getLogger(__name__)

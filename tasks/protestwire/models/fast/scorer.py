@@ -8,10 +8,11 @@ from typing import Any, Protocol
 import numpy as np
 from numpy.typing import NDArray
 
-from protestwire.models import device, saved
+from protestwire.models import saved
 from protestwire.models.encoders.base import Parts
 from protestwire.models.fast.head import Head
-from protestwire.models.padding import best_windows
+from protestwire.models.network import device
+from protestwire.models.network.padding import best_windows
 from protestwire.models.recipe import Recipe
 from protestwire.models.spec import SENTENCE_HEADS
 from protestwire.models.tokens import Tokeniser
@@ -24,7 +25,7 @@ Array = NDArray[Any]
 Batch = dict[int, list[int]]
 
 
-class Reader(Protocol):
+class WindowReader(Protocol):
     device: str
     threads: int
 
@@ -62,7 +63,7 @@ class FastScorer:
     def __init__(self, encoder: Parts, head: Parts, recipe: Recipe, *, as_on_gpu: bool) -> None:
         self._tokeniser = Tokeniser(encoder.files[saved.TOKENISER].decode(), recipe.max_tokens)
         self._head = Head(recipe, head.weights)
-        self.reader: Reader
+        self.reader: WindowReader
         if as_on_gpu:
             from protestwire.models.fast.accelerated import AcceleratedReader
 

@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 
 from protestwire.models.calibration import sigmoid
 from protestwire.models.fast.screen import Screen, features_of, scale_of
-from protestwire.models.labels import LabelledSentence
+from protestwire.schema.labels import LabelledSentence
 
 # Of the validation split's true events that the network finds.
 SHARE_KEPT = 0.985

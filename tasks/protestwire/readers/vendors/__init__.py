@@ -1,14 +1,10 @@
-"""Exports from the newspaper databases: Nexis, Factiva and ProQuest."""
+"""Exports from the newspaper databases: Nexis, Factiva, ProQuest and NewsBank."""
 
-from protestwire.readers.opening import Format
-from protestwire.readers.vendors import (
-    factiva_html,
-    factiva_xml,
-    html_files,
-    nexis_html,
-    text_files,
-    word_files,
-)
+from protestwire.readers.files.opening import Format
+from protestwire.readers.vendors import html_files, text_files, word_files
+from protestwire.readers.vendors.factiva import factiva_html, factiva_xml
+from protestwire.readers.vendors.nexis import nexis_html
+from protestwire.readers.vendors.proquest import proquest_xml
 
 FORMATS: tuple[Format, ...] = (
     word_files,
@@ -16,5 +12,6 @@ FORMATS: tuple[Format, ...] = (
     factiva_html,
     html_files,
     factiva_xml,
+    proquest_xml,
     text_files,
 )

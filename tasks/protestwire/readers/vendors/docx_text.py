@@ -5,8 +5,8 @@ from typing import Any
 
 from protestwire.errors import first_line
 from protestwire.readers.base import UnreadableFileError
+from protestwire.readers.files.opening import InputFile
 from protestwire.readers.markup import Element
-from protestwire.readers.opening import InputFile
 from protestwire.readers.vendors.paragraphs import PAGE_BREAK, Paragraph
 
 _W = "{http://schemas.openxmlformats.org/wordprocessingml/2006/main}"

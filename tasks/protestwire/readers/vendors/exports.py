@@ -12,7 +12,7 @@ from protestwire.readers.base import (
     Story,
     UnreadableFileError,
 )
-from protestwire.readers.opening import fault_in
+from protestwire.readers.files.opening import fault_in
 from protestwire.readers.vendors.paragraphs import one_line
 
 LARGEST_EXPORT = 200_000_000

@@ -1,13 +1,19 @@
 """Exports in HTML without their vendor's markup, as when a word processor has saved them."""
 
+import re
 from collections.abc import Iterator
+from contextlib import suppress
 
 from lxml import etree
 
 from protestwire.readers.base import Record
-from protestwire.readers.opening import InputFile
+from protestwire.readers.files.opening import InputFile
 from protestwire.readers.vendors.html_text import html_blocks, is_html, markup_of, parse
-from protestwire.readers.vendors.text_files import reader_of
+from protestwire.readers.vendors.layouts import reader_of
+
+# A logo, styles or a table of contents may fill the head of the file.
+_SIGNS = re.compile(r"proquest|newsbank|urn:schemas-microsoft-com:office:word", re.IGNORECASE)
+_LONGEST_PREAMBLE = 2_000_000
 
 
 def recognises(file: InputFile) -> bool:
@@ -21,6 +27,10 @@ def read(file: InputFile) -> Iterator[Record]:
 
 def _first_lines(file: InputFile) -> list[str]:
     """A page about exports quotes them as preformatted text."""
+    if not _SIGNS.search(file.head_text):
+        return _lines(file.head_text, "pre")
+    with suppress(EOFError), file.open_text() as markup:
+        return _lines(markup.read(_LONGEST_PREAMBLE), "pre")
     return _lines(file.head_text, "pre")
 
 

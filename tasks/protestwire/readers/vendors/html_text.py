@@ -4,28 +4,23 @@ import re
 
 from lxml import etree
 
-from protestwire.readers.charsets import declared_codec
+from protestwire.readers.files.opening import InputFile
 from protestwire.readers.markup import Element, root_name
-from protestwire.readers.opening import InputFile, open_text
 from protestwire.readers.vendors.exports import whole
 
-_CHARSET = re.compile(r"""<meta[^<>]{0,200}charset=["']?([\w-]+)""", re.IGNORECASE)
 _BLOCKS = {"p", "div", "pre", "tr", "li", "blockquote", *(f"h{n}" for n in range(1, 7))}
+# That of an e-mail may be a fragment.
+_ROOTS = {"html", "head", "meta", "title", "style", "body", "div", "table", "p", "a"}
 _SPACE = re.compile(r"[ \t\n]+")
 
 
 def is_html(file: InputFile) -> bool:
-    return (root_name(file) or "").lower() in ("html", "head", "meta", "title", "body", "div")
+    return (root_name(file) or "").lower() in _ROOTS
 
 
 def markup_of(file: InputFile) -> str:
-    with open_text(file.path, file.encoding or _declared_encoding(file)) as text:
+    with file.open_text() as text:
         return whole(text)
-
-
-def _declared_encoding(file: InputFile) -> str | None:
-    declared = _CHARSET.search(file.head_text)
-    return declared and declared_codec(declared[1])
 
 
 def parse(markup: str) -> Element:

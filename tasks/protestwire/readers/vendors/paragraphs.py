@@ -5,6 +5,8 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from itertools import groupby, pairwise
 
+from protestwire.text.hyphens import rejoin_words
+
 PAGE_BREAK = "\f"
 
 _NARROWEST_COLUMN = 55
@@ -12,6 +14,7 @@ _WIDEST_COLUMN = 100
 _LONGEST_COPYRIGHT = 400
 _SMALL_WORD = re.compile(r"\s*[a-zß-ÿ][a-zß-ÿ'’-]*[.,;:!?]?(?:\s|$)")
 _SENTENCE = re.compile(r""".{200}|.*? [a-z].*[.!?]["'”’]?$""")
+_FULL_STOP = re.compile(r"""(?<!\.[A-Z])(?<!\b(?:Inc|Ltd))(?<!\bCo)\.["'”’)]*$""")
 _CAPTION = re.compile(r"PHOTOS?: ")
 _COPYRIGHT = re.compile(
     r"(?i:(?:tm & )?(?:(?:copyright|©|\(c\))\W{0,3}){1,2}(?:19|20)\d\d\b|(?:copyright )?©)"
@@ -28,6 +31,7 @@ class Paragraph:
     text: str
     link: str = ""
     is_bold: bool = False
+    is_centred: bool = False
 
     @property
     def line(self) -> str:
@@ -51,7 +55,8 @@ def blocks_of(lines: Iterable[str]) -> Iterator[str]:
 
 def unwrap(text: str) -> list[str]:
     """The paragraphs of text whose lines may be hard-wrapped."""
-    return [paragraph for block in blocks_of(text.split("\n")) for paragraph in _unwrap(block)]
+    blocks = blocks_of(rejoin_words(text).split("\n"))
+    return [paragraph for block in blocks for paragraph in _unwrap(block)]
 
 
 def _unwrap(block: str) -> list[str]:
@@ -99,6 +104,11 @@ def _indent(line: str) -> int:
 def is_sentence(line: str) -> bool:
     """As no name, code or date in a header is."""
     return _SENTENCE.match(line) is not None
+
+
+def is_prose(line: str) -> bool:
+    """As few headlines are, whatever the case of its letters."""
+    return len(line) > 300 or (line.count(" ") > 2 and _FULL_STOP.search(line[-6:]) is not None)
 
 
 def starts_as_prose(lines: list[str]) -> bool:

@@ -4,7 +4,7 @@ import re
 
 from protestwire.errors import first_line
 from protestwire.readers.base import UnreadableFileError
-from protestwire.readers.opening import InputFile
+from protestwire.readers.files.opening import InputFile
 from protestwire.readers.vendors.paragraphs import PAGE_BREAK, Paragraph
 
 # Control characters carry through striprtf what it would drop or blur.

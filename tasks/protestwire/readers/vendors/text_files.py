@@ -1,14 +1,11 @@
 """Exports as plain text, including Word and RTF exports that were saved as text."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterator
 
 from protestwire.readers.base import Record
-from protestwire.readers.opening import InputFile, numbered_lines
-from protestwire.readers.table import LINES_ABOVE_HEADER, find_header
-from protestwire.readers.vendors import factiva, nexis_classic, nexis_uni, proquest
-from protestwire.readers.vendors.paragraphs import PAGE_BREAK, Paragraph, blocks_of
-
-_Reader = Callable[[Iterable[str]], Iterator[Record]]
+from protestwire.readers.files.opening import InputFile, numbered_lines
+from protestwire.readers.tables.delimited import LINES_ABOVE_HEADER, find_header
+from protestwire.readers.vendors.layouts import Reader, reader_of
 
 
 def recognises(file: InputFile) -> bool:
@@ -21,22 +18,9 @@ def read(file: InputFile) -> Iterator[Record]:
             yield from reader(line.rstrip("\n") for _, line in numbered_lines(text))
 
 
-def _reader_of_file(file: InputFile) -> _Reader | None:
+def _reader_of_file(file: InputFile) -> Reader | None:
     lines = file.head_text.split("\n")
     return None if _is_structured(file, lines) else reader_of(lines)
-
-
-def reader_of(lines: list[str]) -> _Reader | None:
-    """Of the vendor whose export starts with these lines."""
-    if proquest.starts_export(lines):
-        return proquest.read
-    if nexis_classic.starts_export(list(blocks_of(lines))):
-        return lambda lines: nexis_classic.read(blocks_of(lines))
-    if nexis_uni.starts_export(lines):
-        return lambda lines: nexis_uni.read(_paragraphs(lines))
-    if factiva.starts_export(lines):
-        return lambda lines: factiva.read(_paragraphs(lines))
-    return None
 
 
 def _is_structured(file: InputFile, lines: list[str]) -> bool:
@@ -48,10 +32,3 @@ def _is_structured(file: InputFile, lines: list[str]) -> bool:
         return True
     header = find_header(list(enumerate(lines[:LINES_ABOVE_HEADER], 1)), file.columns)
     return header is not None and header.known > 1
-
-
-def _paragraphs(lines: Iterable[str]) -> Iterator[Paragraph]:
-    for line in lines:
-        if PAGE_BREAK in line:
-            yield Paragraph(PAGE_BREAK)
-        yield Paragraph(line.replace(PAGE_BREAK, ""))

@@ -3,10 +3,11 @@
 from collections.abc import Iterator
 
 from protestwire.readers.base import Notice, Record, UnreadableFileError
-from protestwire.readers.opening import InputFile, open_text
-from protestwire.readers.vendors import factiva, nexis_classic, nexis_uni
+from protestwire.readers.files.opening import InputFile
+from protestwire.readers.vendors import layouts
 from protestwire.readers.vendors.docx_text import docx_paragraphs, is_docx
 from protestwire.readers.vendors.exports import CUT_SHORT, NO_ARTICLES, whole
+from protestwire.readers.vendors.nexis import nexis_uni
 from protestwire.readers.vendors.paragraphs import Paragraph
 from protestwire.readers.vendors.rtf_text import is_rtf, rtf_paragraphs
 
@@ -19,7 +20,7 @@ def read(file: InputFile) -> Iterator[Record]:
     if is_docx(file):
         yield from _read(docx_paragraphs(file), file)
         return
-    with open_text(file.path, file.encoding or "cp1252") as text:
+    with file.open_text() as text:
         rtf = whole(text)
     records = list(_read(rtf_paragraphs(rtf), file))
     yield from records
@@ -28,15 +29,10 @@ def read(file: InputFile) -> Iterator[Record]:
 
 
 def _read(paragraphs: list[Paragraph], file: InputFile) -> Iterator[Record]:
-    texts = [paragraph.text for paragraph in paragraphs if paragraph.line]
-    if nexis_uni.is_export(paragraphs):
-        return nexis_uni.read(paragraphs)
-    if nexis_classic.is_export(texts):
-        return nexis_classic.read(texts)
-    if factiva.is_export(paragraphs):
-        return factiva.read(paragraphs)
-    if texts and "_doclist" in file.path.name.lower():
+    if (records := layouts.read_paragraphs(paragraphs)) is not None:
+        return records
+    if any(paragraph.line for paragraph in paragraphs) and "_doclist" in file.path.name.lower():
         return iter([nexis_uni.ONLY_A_LIST])
     raise UnreadableFileError(
-        f"{NO_ARTICLES}: Word and RTF files are read only as full-text exports of Nexis or Factiva"
+        f"{NO_ARTICLES}: Word and RTF files are read only as full-text exports of {layouts.NAMES}"
     )

@@ -6,8 +6,8 @@ from dataclasses import replace
 from lxml import etree
 
 from protestwire.readers.base import LONGEST_TEXT, Notice, Record, Rejected, Story
+from protestwire.readers.files.opening import InputFile, fault_in
 from protestwire.readers.markup import Element, syntax_fault
-from protestwire.readers.opening import InputFile
 from protestwire.readers.wires import newsml, newsml_g2, nitf, reuters
 from protestwire.readers.wires.document import Document
 from protestwire.readers.wires.tree import parse_item
@@ -31,11 +31,9 @@ def recognises(file: InputFile) -> bool:
 
 def read(file: InputFile) -> Iterator[Record]:
     document = Document(file)
-    if document.root == "REUTERS":
-        document = Document(file, usual_encoding="latin-1")
     number = 0
     for markup in document.items(_READERS, nesting=("NewsItem",)):
-        found = document.fault_in(markup) or _stories(markup)
+        found = fault_in(markup) or _stories(markup)
         if isinstance(found, str):
             number += 1
             yield Rejected(number, found, markup[:LONGEST_TEXT])

@@ -5,8 +5,10 @@ from collections.abc import Iterator, Mapping
 
 from lxml import etree
 
+from protestwire import lang
 from protestwire.readers.markup import Element
 from protestwire.text.cleaning import storable
+from protestwire.text.hyphens import rejoin_words
 from protestwire.text.paragraphs import paragraphs
 
 _BLOCKS = re.compile(
@@ -39,10 +41,10 @@ def of_html(markup: str) -> list[str]:
 
 def of_text(text: str) -> list[str]:
     """Wire copy indents the first line of a paragraph, and wraps the others at the margin."""
-    text = text.strip()
+    text = rejoin_words(text.strip())
     if re.search(r"\n\S", text) and re.search(r"[.\"'”)][ \t]*\n(?: {2,8}|\t)\S", text):
         return of_indented(text)
-    return [" ".join(text[start:end].split()) for start, end in paragraphs(text)]
+    return [" ".join(text[start:end].split()) for start, end in paragraphs(text, lang.default())]
 
 
 def of_indented(text: str) -> list[str]:

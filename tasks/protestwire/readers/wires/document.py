@@ -4,36 +4,29 @@ Each item is parsed alone, so a broken or huge one costs one record. No parser s
 so no entity has a definition to be expanded to.
 """
 
-import codecs
-import io
 import re
 from collections.abc import Collection, Iterator
 from functools import cached_property
 from typing import IO
 
 from protestwire.readers.base import LONGEST_RECORD, CutShortError
-from protestwire.readers.charsets import declared_codec
-from protestwire.readers.opening import HEAD, InputFile, fault_in, has_undecoded_bytes, open_text
+from protestwire.readers.files.opening import HEAD, InputFile
 
 _BLOCK = 1 << 18
 _LONGEST_TAG = 8192
-_DECLARATION = re.compile(rb"""\s*<\?xml[^>]*encoding\s*=\s*["']([\w.:-]+)""")
 _NOT_ELEMENTS = re.compile(r"""<!--.*?(?:-->|\Z)|<!ENTITY(?:"[^"]*"|'[^']*'|[^"'>])*>?""", re.S)
 _OPENING_TAG = re.compile(r"<(?P<qualified>(?:[\w.-]+:)?(?P<name>[A-Za-z_][\w.-]*))(?:\s[^<>]*)?>")
 _ENDS = {"<!--": "-->", "<![CDATA[": "]]>"}
 
 
 class Document:
-    def __init__(self, file: InputFile, usual_encoding: str = "utf-8") -> None:
+    def __init__(self, file: InputFile) -> None:
         self.file = file
-        self.declared = _declared_encoding(file.head)
-        self.encoding = self.declared or file.encoding or usual_encoding
 
     @cached_property
     def head(self) -> str:
         """The start of the text, less comments and entities. Empty unless it is markup."""
-        text = io.TextIOWrapper(io.BytesIO(self.file.head), self.encoding, errors="replace")
-        head = text.read().lstrip("\ufeff \t\n")
+        head = self.file.head_text
         return _NOT_ELEMENTS.sub("", head) if head.startswith("<") else ""
 
     @cached_property
@@ -44,15 +37,10 @@ class Document:
     def root(self) -> str | None:
         return self.tags[0]["name"] if self.tags else None
 
-    def fault_in(self, item: str) -> str | None:
-        if self.declared and has_undecoded_bytes(item):
-            return f"the record is not {self.declared} text, as the file declares: correct that"
-        return fault_in(item)
-
     def items(self, names: Collection[str], nesting: Collection[str] = ()) -> Iterator[str]:
         """Elements of these names, with any prefix. One past the limit is cut just beyond it."""
         open_tag, depth, pieces, size, between = "", 0, [""], 0, ""
-        with open_text(self.file.path, self.encoding) as text:
+        with self.file.open_text() as text:
             for piece, tag in _pieces(text, names):
                 if tag and not tag["closes"]:
                     if open_tag == tag["qualified"] and tag["name"] not in nesting:
@@ -74,17 +62,6 @@ class Document:
         is_closed = self.root in names or re.search(rf"</(?:[\w.-]+:)?{self.root}\s*>", between)
         if open_tag or not is_closed or between.rfind("<") > between.rfind(">"):
             raise CutShortError("it is cut short, before its closing tag: copy it again")
-
-
-def _declared_encoding(head: bytes) -> str | None:
-    if head.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-        return "utf-16"
-    if head.startswith(codecs.BOM_UTF8):
-        return "utf-8"
-    declaration = _DECLARATION.match(head)
-    codec = declaration and declared_codec(declaration[1].decode())
-    # A declaration that reads as ASCII is not in UTF-16, whatever it says.
-    return codec if codec and "<".encode(codec) == b"<" else None
 
 
 def _pieces(file: IO[str], names: Collection[str]) -> Iterator[tuple[str, re.Match[str] | None]]:

@@ -7,10 +7,11 @@ from contextlib import suppress
 from dataclasses import replace
 from typing import Any
 
+from protestwire import lang
 from protestwire.errors import first_line
 from protestwire.readers import identity
 from protestwire.readers.base import LONGEST_TEXT, CutShortError, Notice, Record, Rejected, Story
-from protestwire.readers.opening import InputFile
+from protestwire.readers.files.opening import InputFile, fault_in
 from protestwire.readers.wires import body
 from protestwire.readers.wires.credits import story_text
 from protestwire.readers.wires.document import Document
@@ -21,6 +22,11 @@ LONGEST_SUMMARY = 1000
 _ENTRY_NAMES = {"rss": "item", "RDF": "item", "feed": "entry"}
 # feedparser would take a picture's caption for the entry's content.
 _MEDIA_LABEL = re.compile(r"<media:(description|title)\b[^<>]*(?<!/)>.{0,5000}?</media:\1>", re.S)
+_READ_ON = re.compile(
+    rf"(?:^|[.…\]]\ ?){lang.default().page_words.read_on}"
+    r"(?!\w|\s*(?::|about|from))[^\n]{0,150}\s*\Z",
+    re.VERBOSE | re.MULTILINE,
+)
 _REDIRECTORS = ("feedproxy.google.com", "feeds.feedburner.com")
 
 
@@ -36,9 +42,9 @@ def read(file: InputFile) -> Iterator[Record]:
     feed = _Feed(Document(file))
     shared_links = feed.shared_links()
     entries = summaries = 0
-    for record, is_summary in feed.entries():
+    for record in feed.entries():
         entries += 1
-        summaries += is_summary
+        summaries += isinstance(record, Story) and record.is_partial
         # Known by its link alone, an entry is the same article as the page scraped elsewhere.
         if isinstance(record, Story) and (link := _page(record)) and link not in shared_links:
             record = replace(record, id=None)
@@ -65,35 +71,34 @@ class _Feed:
         titles: dict[str, int] = {}
         shared = set()
         with suppress(CutShortError, EOFError):
-            for record, _ in self.entries():
+            for record in self.entries():
                 if not isinstance(record, Story) or not (link := _page(record)):
                     continue
                 if titles.setdefault(link, hash(record.title)) != hash(record.title):
                     shared.add(link)
         return shared
 
-    def entries(self) -> Iterator[tuple[Story | Rejected, bool]]:
+    def entries(self) -> Iterator[Story | Rejected]:
         for number, markup in enumerate(self.document.items([self.entry_name]), 1):
-            if not (fault := self.document.fault_in(markup)):
+            if not (fault := fault_in(markup)):
                 try:
                     parsed = _parse(self.opening + _MEDIA_LABEL.sub("", markup) + self.closing)
-                    story, is_summary = self._story(number, parsed.entries[0])
+                    story = self._story(number, parsed.entries[0])
                 except Exception as error:
                     # feedparser's lenient parser fails in many ways, and the others must load.
                     fault = f"the entry is not valid markup: {first_line(error)}"
                 else:
                     fault = None if story.text else "the entry has no text"
-            if fault:
-                yield Rejected(number, fault, markup[:LONGEST_TEXT]), False
-            else:
-                yield story, is_summary
+            yield Rejected(number, fault, markup[:LONGEST_TEXT]) if fault else story
 
-    def _story(self, number: int, entry: Any) -> tuple[Story, bool]:
-        content = max(map(_text, entry.get("content", [])), key=len, default="")
-        text = content or _text(entry.get("summary_detail", {}))
+    def _story(self, number: int, entry: Any) -> Story:
+        contents = [(_text(detail), detail) for detail in entry.get("content", [])]
+        content, detail = max(contents, key=lambda pair: len(pair[0]), default=("", {}))
+        detail = detail if content else entry.get("summary_detail", {})
+        text = content or _text(detail)
         url = entry.get("feedburner_origlink") or entry.get("link")
         site = identity.host(url or "")
-        story = Story(
+        return Story(
             record=number,
             text=text,
             title=" ".join(_paragraphs(entry.get("title_detail", {}))),
@@ -102,13 +107,22 @@ class _Feed:
             # A host stays the same across an outlet's feeds, and its title does not.
             source=None if site and site not in _REDIRECTORS else self._outlet(),
             url=url,
+            updated=dict(entry).get("updated"),
             id=entry.get("id"),
             language=entry.get("language") or self.channel.get("language"),
+            is_partial=(not content and len(text) <= LONGEST_SUMMARY) or _breaks_off(text, detail),
         )
-        return story, not content and len(text) <= LONGEST_SUMMARY
 
     def _outlet(self) -> str | None:
         return identity.host(self.channel.get("link", "")) or self.channel.get("title")
+
+
+def _breaks_off(text: str, detail: Any) -> bool:
+    """An excerpt may stand where the content belongs. Its last link is not in `text`."""
+    ending = re.sub(r"<[^<>]*>", "", detail.get("value", "")[-1000:].replace("<p", "\n<p")).lower()
+    # A whole article may be followed by a company's profile that trails off.
+    trails_off = len(text) <= LONGEST_SUMMARY and text.endswith(("…", "..."))
+    return trails_off or text.endswith(("…]", "...]")) or _READ_ON.search(ending) is not None
 
 
 def _page(story: Story) -> str | None:

@@ -57,5 +57,7 @@ def _story(component: Element, paragraphs: list[str], place: int) -> Story:
         source=nearest("AdministrativeMetadata/Provider/Party/@FormalName")
         or first(item, ".//Provider/Party/@FormalName", f"{identifier}/ProviderId"),
         id=(f"{own_id}#{place}" if place else own_id) if first(item, ".//NewsItemId") else None,
+        updated=first_date(item, "NewsManagement/ThisRevisionCreated"),
+        revision=first(item, f"{identifier}/RevisionId"),
         language=nearest("DescriptiveMetadata/Language/@FormalName") or nearest("@xml:lang"),
     )

@@ -36,6 +36,8 @@ def stories(item: Element) -> list[Story] | str:
         ),
         source=_source(item),
         id=first(item, "@guid"),
+        updated=first_date(item, "itemMeta/versionCreated"),
+        revision=first(item, "@version"),
         language=first(item, "contentMeta/language/@tag", "@xml:lang"),
     )
     return [story] if story.text else "the item has no text of its own"

@@ -29,6 +29,9 @@ def stories(item: Element) -> list[Story] | str:
             "head/docdata/doc-id/@regsrc",
         ),
         id=first(item, "head/docdata/doc-id/@id-string"),
+        updated=first_date(
+            item, "head/revision-history[last()]/@norm", "head/docdata/date.issue/@norm"
+        ),
         url=first(item, "head/pubdata/@ex-ref"),
         language=first(item, "@xml:lang", "@baselang", "body/@xml:lang"),
     )

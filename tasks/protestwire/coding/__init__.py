@@ -1,0 +1,1 @@
+"""An article to its reports of events. Knows nothing of the database."""

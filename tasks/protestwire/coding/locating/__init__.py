@@ -1,0 +1,1 @@
+"""Where an article says that its events took place."""

@@ -1,1 +1,0 @@
-"""A grid of models, trained on the same labels and compared. Knows nothing of the database."""

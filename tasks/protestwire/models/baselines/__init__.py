@@ -1,0 +1,1 @@
+"""The papers' classical models, and the grid that compares all models."""

@@ -1,0 +1,1 @@
+"""The Keras network: its parts, its input and its device."""

@@ -1,0 +1,1 @@
+"""Files of sentences, labels and listed events."""

@@ -1,0 +1,1 @@
+"""Factiva's exports."""

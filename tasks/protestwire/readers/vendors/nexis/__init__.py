@@ -1,0 +1,1 @@
+"""Nexis's exports, old and new."""

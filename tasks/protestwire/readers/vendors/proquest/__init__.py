@@ -1,0 +1,1 @@
+"""ProQuest's exports."""

@@ -1,0 +1,1 @@
+"""Which records are versions of one article, and which version is kept."""

@@ -1,0 +1,1 @@
+"""Plain types, and the one declaration of each event field."""

@@ -1,0 +1,1 @@
+"""Reports, events, their ids, and people's checks."""

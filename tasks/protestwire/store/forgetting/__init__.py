@@ -1,0 +1,1 @@
+"""Removing articles with every copy of their words, and keeping them out."""

@@ -1,0 +1,1 @@
+"""Files, their articles, and reprints."""

@@ -1,0 +1,1 @@
+"""Labels, and the queues and samples that ask for them."""

@@ -1,0 +1,1 @@
+"""Runs, and the articles that wait for them."""

@@ -1,0 +1,1 @@
+"""Queries whose answers are shown or exported."""

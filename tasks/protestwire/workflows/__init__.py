@@ -1,0 +1,1 @@
+"""What a user asks for. Airflow, the commands, the pages and the API all call these."""

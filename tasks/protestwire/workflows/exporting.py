@@ -1,0 +1,86 @@
+"""Events to a file, a stream or a release."""
+
+from contextlib import ExitStack
+from dataclasses import dataclass
+from pathlib import Path
+from typing import BinaryIO
+
+from protestwire.errors import ProtestwireError
+from protestwire.exports import formats
+from protestwire.exports.drafts import check_file, check_room, drafted
+from protestwire.exports.release import check_folder, write_release
+from protestwire.schema.filters import Filters
+from protestwire.schema.progress import OnNotice
+from protestwire.store.database import Cursor, Database
+from protestwire.store.views import exports
+from protestwire.store.views.export_layouts import ACLED, EVENTS, LAYOUTS
+from protestwire.text.display import count
+
+
+@dataclass(frozen=True)
+class Export:
+    """It is checked when it is made, before a database is needed."""
+
+    target: Path | BinaryIO
+    filters: Filters
+    layout: str = "events"
+    format_name: str | None = None
+    release: bool = False
+    force: bool = False
+    verbatim: bool = False
+
+    def __post_init__(self) -> None:
+        if self.release and (not isinstance(self.target, Path) or self.layout != "events"):
+            raise ProtestwireError("--release needs a folder's name, and takes no --layout.")
+        self._format()
+        if isinstance(self.target, Path):
+            self._check(self.target)
+            check_room(self.target)
+
+    def write(self, database: Database, warn: OnNotice) -> int:
+        """Returns the number of rows."""
+        with ExitStack() as stack:
+            output = self.target
+            if isinstance(output, Path):
+                output = stack.enter_context(drafted(output, self._check))
+            cursor = stack.enter_context(exports.snapshot(database))
+            for warning in omissions(cursor, self.layout, self.filters):
+                warn(warning)
+            if isinstance(output, Path):
+                if self.release:
+                    return write_release(
+                        cursor, output, self.filters, self._format(), verbatim=self.verbatim
+                    )
+                output = stack.enter_context(output.open("wb"))
+            table = exports.table(cursor, LAYOUTS[self.layout], self.filters)
+            formats.write_table(table, output, self._format(), verbatim=self.verbatim)
+            output.flush()
+            return table.size
+
+    def _check(self, path: Path) -> None:
+        (check_folder if self.release else check_file)(path, force=self.force)
+
+    def _format(self) -> str:
+        asked = self.format_name
+        if isinstance(self.target, Path):
+            return asked or "csv" if self.release else formats.format_of(self.target, asked)
+        if asked not in (None, *formats.TEXT_FORMATS):
+            raise ProtestwireError(f"{asked} cannot go to standard output. Name a file.")
+        return asked or "csv"
+
+
+def omissions(cursor: Cursor, layout: str, filters: Filters) -> list[str]:
+    """What a table of these events lacks."""
+    warnings = []
+    unsettled = exports.unsettled(cursor).items()
+    if waiting := [f"{count(n, 'article')} in {backlog}" for backlog, n in unsettled if n]:
+        warnings.append(
+            f"Warning: events may be missing or may change: {', '.join(waiting)}. "
+            "See `protestwire status`."
+        )
+    if layout == "acled":
+        left_out = exports.size(cursor, EVENTS, filters) - exports.size(cursor, ACLED, filters)
+        if left_out:
+            events = count(left_out, "event")
+            warnings.append(f"ACLED's layout leaves out {events} with no month or day.")
+    return warnings

@@ -1,0 +1,1 @@
+"""`forget`: what goes, what still quotes it, and the events afterwards."""

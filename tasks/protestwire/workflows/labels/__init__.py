@@ -1,0 +1,1 @@
+"""Importing, giving and removing labels."""

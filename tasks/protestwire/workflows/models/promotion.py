@@ -1,0 +1,106 @@
+"""What a person decides about the registry's models."""
+
+from protestwire.errors import ProtestwireError
+from protestwire.models import catalogue, saved
+from protestwire.models.catalogue import DEFAULTS
+from protestwire.stages import model_files, registry
+from protestwire.store.database import Database
+from protestwire.store.models import models, promotions
+from protestwire.text.cleaning import storable
+
+
+def add(database: Database, model: str, name: str | None, *, is_candidate: bool) -> models.Model:
+    """`model` is a folder, or the name of a model in the home."""
+    folder = registry.locate_model(model, database, None)
+    return registry.register(database, folder, name, is_candidate=is_candidate)
+
+
+def look_up(database: Database, name: str) -> models.Model | models.NewModel:
+    """Its entry in the registry, or else the entry that it would have."""
+    with database.transaction() as cursor:
+        if model := models.find(cursor, name):
+            return model
+    chosen = registry.choose(name, database, None)
+    with database.transaction() as cursor:
+        model = models.find(cursor, chosen.manifest.version)
+        return model or registry.describe(cursor, chosen.manifest, chosen.name)
+
+
+def promote(database: Database, name: str, reason: str | None = None) -> bool:
+    """False if it was current already. A model that only this machine has is registered first."""
+    task, name, version = _usable(database, name)
+    with database.transaction() as cursor:
+        promotions.lock(cursor)
+        if name != DEFAULTS[task]:
+            registry.require(cursor, version)
+        current = registry.promoted(cursor, task)
+        if name == (current.name if current else DEFAULTS[task]):
+            return False
+        registry.make_current(cursor, task, name, version, registry.user_name(), reason)
+    return True
+
+
+def roll_back(
+    database: Database, reason: str | None = None, name: str | None = None
+) -> tuple[str, str]:
+    """Undo the last promotion, or that of the current model `name`.
+
+    Returns the model that was current, and the one that is.
+    """
+    with database.transaction() as cursor:
+        promotions.lock(cursor)
+        if not (standing := promotions.standing(cursor)):
+            raise ProtestwireError("There is no promotion to undo. See `protestwire models`.")
+        undone = next((one for one in standing if name in (None, one.name, one.version)), None)
+        if not undone or undone != registry.promoted(cursor, undone.task):
+            raise ProtestwireError(
+                f"No promotion of {storable(str(name))} is in force. See `protestwire models`."
+            )
+        earlier = [(one.name, one.version) for one in standing if one.task == undone.task][1:]
+        restored, version = earlier[0] if earlier else _shipped(undone.task)
+        registry.make_current(
+            cursor,
+            undone.task,
+            restored,
+            version,
+            registry.user_name(),
+            reason,
+            undone.promotion_id,
+        )
+    return undone.name, restored
+
+
+def remove(database: Database, name: str) -> models.Model:
+    """Its predictions, evaluations and promotions are kept."""
+    with database.transaction() as cursor:
+        promotions.lock(cursor)
+        model = registry.require(cursor, name)
+        if model.state in ("current", "earlier"):
+            why = "is the current model" if model.state == "current" else "is needed for rollback"
+            raise ProtestwireError(f"{model.name} {why}, so it is kept.")
+        models.remove(cursor, model.version)
+    model_files.forget(model, database.settings)
+    return model
+
+
+def _usable(database: Database, name: str) -> tuple[str, str, str]:
+    """The task, name and version of a model that every worker will be able to fetch."""
+    with database.transaction() as cursor:
+        model = models.find(cursor, storable(name))
+    if model:
+        model_files.fetch(database, model)
+        return model.task, model.name, model.version
+    chosen = registry.choose(name, database, None)
+    task = chosen.manifest.task
+    if chosen.manifest.version == _shipped(task)[1]:
+        return task, *_shipped(task)
+    with database.transaction() as cursor:
+        model = models.find(cursor, chosen.manifest.version)
+    if model is None:
+        given_name = name if catalogue.trained_here(name, database.settings.home) else None
+        model = registry.register(database, chosen.folder, given_name)
+    return task, model.name, model.version
+
+
+def _shipped(task: str) -> tuple[str, str]:
+    return DEFAULTS[task], saved.read_manifest(catalogue.shipped_for(task)).version

@@ -1,0 +1,194 @@
+"""A run's beginning and end, and the whole of it in one process."""
+
+from collections.abc import Callable, Generator, Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing, contextmanager, suppress
+from dataclasses import replace
+from datetime import date
+from functools import partial
+from itertools import pairwise
+
+from protestwire import settings
+from protestwire.errors import ProtestwireError, first_line
+from protestwire.readers.base import ReadOptions
+from protestwire.readers.files.finding import Location
+from protestwire.schema.dates import Period
+from protestwire.schema.progress import OnProgress
+from protestwire.stages import registry
+from protestwire.stages.classify import classify
+from protestwire.stages.discover import discover
+from protestwire.stages.ingest import ingest_file
+from protestwire.stages.load import load
+from protestwire.stages.planning import plan
+from protestwire.stages.split import split
+from protestwire.store import sentences
+from protestwire.store.database import Database
+from protestwire.store.events import event_backlog
+from protestwire.store.runs import backlog, runs
+from protestwire.store.runs.backlog import Shard
+from protestwire.store.runs.runs import Job, Run, Summary
+
+SHARD_STAGES = {"split": split, "classify": classify, "load": load}
+
+
+def run_pipeline(
+    database: Database,
+    paths: Sequence[str | Location],
+    options: ReadOptions,
+    model_name: str | None,
+    report: OnProgress = lambda stage, done, total: None,
+    job: Job = Job(),
+) -> tuple[Run, Summary]:
+    run = begin(database, runs.COMMAND_LINE, paths, options, model_name, job)
+    with noting_errors(database, run, is_final=True):
+        with database.transaction() as cursor:
+            files = runs.waiting_files(cursor, run)
+        for done, file in enumerate(files):
+            report("ingest", done, len(files))
+            ingest_file(database, run, file)
+            report("ingest", done + 1, len(files))
+
+        _process(database, run, plan(database, run, partial(report, "reprints")), report)
+        for first, last in plan_coding(database, run):
+            code(database, run, first, last, partial(report, "code"))
+        merge_events(database, run, partial(report, "events"))
+    return run, finish(database, run)
+
+
+def plan_coding(
+    database: Database, run: Run, most_parts: int = 1, usual_size: int = 1
+) -> list[tuple[str, str | None]]:
+    """Ranges of ids that hold all the articles that wait for the coder, whoever queued them."""
+    with database.transaction() as cursor:
+        waiting = event_backlog.size(cursor, "extract", "", None, run.takes_backfills_events)
+        size = max(usual_size, -(-waiting // most_parts))
+        lasts = event_backlog.every_nth(cursor, size, run.takes_backfills_events)
+        lasts = lasts[: (waiting - 1) // size]
+        # An id and a space is the least id that is greater.
+        firsts = ["", *(f"{last} " for last in lasts)] if waiting else []
+        runs.note_to_code(cursor, run, firsts)
+    return list(zip(firsts, [*lasts, None], strict=False))
+
+
+def code(
+    database: Database,
+    run: Run,
+    first: str,
+    last: str | None,
+    report: Callable[[int, int], None] = lambda done, total: None,
+) -> None:
+    # Imported here: the coder's libraries take time, and the DAG files import this module.
+    from protestwire.stages.extract import extract_reports
+
+    extract_reports(database, first, last, with_backfills=run.takes_backfills_events, report=report)
+    with database.transaction() as cursor:
+        runs.note_coded(cursor, run, first)
+
+
+def merge_events(
+    database: Database, run: Run, report: Callable[[int, int], None] = lambda done, total: None
+) -> None:
+    from protestwire.stages.merge import merge_reports
+
+    merge_reports(database, report, with_backfills=run.takes_backfills_events)
+    with database.transaction() as cursor:
+        runs.note_merged(cursor, run)
+
+
+def _process(database: Database, run: Run, shards: list[Shard], report: OnProgress) -> None:
+    done, total = 0, sum(shard.articles for shard in shards)
+    with closing(_split_ahead(database, run, shards)) as prepared:
+        for shard in prepared:
+            for name, stage in SHARD_STAGES.items():
+                report(name, done, total)
+                stage(database, run, shard)
+                report(name, done + shard.articles, total)
+            done += shard.articles
+
+
+def _split_ahead(database: Database, run: Run, shards: list[Shard]) -> Generator[Shard, None, None]:
+    """The next shard is split while the model, which needs no Python, works on this one."""
+    if len(shards) < 2:
+        yield from shards
+        return
+    # The first is split here, so that spaCy is loaded once and Ctrl-C stops its download.
+    split(database, run, shards[0])
+    with database.for_another_thread() as other, ThreadPoolExecutor(1) as pool:
+        for shard, following in pairwise(shards):
+            splitting = pool.submit(split, other, run, following)
+            try:
+                yield shard
+                splitting.result()
+            finally:
+                if not splitting.done():
+                    other.connection.cancel()
+    yield shards[-1]
+
+
+def begin(
+    database: Database,
+    name: str,
+    paths: Sequence[str | Location],
+    options: ReadOptions,
+    model_name: str | None,
+    job: Job = Job(),
+    filed_under: Period | None = None,
+) -> Run:
+    with database.transaction() as cursor:
+        run = runs.create(cursor, name, options, model_name or settings.CURRENT_MODEL, job)
+    with noting_errors(database, run, is_final=True):
+        model = registry.choose(model_name, database)
+        model.manifest.require_extras()
+        version = model.manifest.version
+        discover(database, run, paths, filed_under)
+        with database.transaction() as cursor:
+            return runs.set_model(cursor, run, version, model.name)
+
+
+def backfill_job(
+    has_path: bool, first: date | None, last: date | None, model_name: str | None
+) -> Job:
+    if not has_path and not model_name:
+        raise ProtestwireError("Give a path to load, or a model to switch stored articles to.")
+    if first and last and first > last:
+        raise ProtestwireError(f"The first day, {first}, is after the last, {last}.")
+    job = Job("backfill", Period.between(first, last))
+    return replace(job, reclassifies="its files" if has_path else "all") if model_name else job
+
+
+def finish(database: Database, run: Run) -> Summary:
+    """A run has succeeded only if it read every file and left none of its articles waiting."""
+    with database.transaction() as cursor:
+        summary = runs.summary(cursor, run)
+        left = backlog.left_by(cursor, run)
+        error, cause = None, summary.error or "A task did not finish."
+        if not summary.is_planned:
+            error = cause
+        elif left or summary.files_waiting:
+            error = f"{cause} Still to do: {summary.files_waiting} files, {left} articles."
+        elif not runs.has_merged(cursor, run):
+            error = f"{cause} Still to do: merging the events."
+        elif not runs.has_coded(cursor, run):
+            error = f"{cause} Still to do: coding the articles."
+        elif summary.unreadable:
+            error = f"{len(summary.unreadable)} of the files could not be read."
+        elif named := [file for file, is_named in summary.growing.items() if is_named]:
+            error = f"{named[0]} is still being written. Run it again when it is complete."
+        runs.close(cursor, run, error)
+        if summary.files_read or run.job.reclassifies:
+            sentences.refresh_statistics(cursor)
+        return runs.summary(cursor, run)
+
+
+@contextmanager
+def noting_errors(database: Database, run: Run, *, is_final: bool) -> Iterator[None]:
+    """Keep the cause of a failure with the run, for `status`."""
+    try:
+        yield
+    except Exception as error:
+        is_ours = isinstance(error, ProtestwireError)
+        cause = str(error) if is_ours else f"{type(error).__name__}: {first_line(error)}."
+        # The database itself may be the cause.
+        with suppress(Exception), database.transaction() as cursor:
+            (runs.close if is_final else runs.note_error)(cursor, run, cause)
+        raise
