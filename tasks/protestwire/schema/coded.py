@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from datetime import date
+from typing import Any
 
 
 @dataclass(frozen=True, order=True)
@@ -88,6 +89,8 @@ class PredictedEvent:
     sentences: Mapping[int, float]
     labels: Mapping[str, Mapping[str, float]]
     spans: tuple[Span, ...]
+    # An array of floats: what the coder made of it. It means nothing beside another coder's.
+    vector: Any = field(default=None, compare=False, repr=False)
 
     def likeliest(self, label: str) -> str:
         return max(self.labels[label], key=self.labels[label].__getitem__)

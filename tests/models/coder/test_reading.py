@@ -37,12 +37,14 @@ def example_of(text):
     return Example(text, read_sentences(text.title, text.sentences), [])
 
 
-def perfect_answers(example):
+def perfectly_decoded(example, is_event):
     targets = targets_of([example])
     answers = {name: np.where(values > 0, 9.0, -9.0) for name, values in targets.items()}
     for label in LABELS:
         answers[label] = targets["members"].T @ answers[label]
-    return answers | {"weight": np.zeros_like(answers["is_mention"])}
+    mentions, words = len(answers["is_mention"]), len(answers["is_place"])
+    answers |= {"weight": np.zeros(mentions), "state": np.ones((mentions, 2))}
+    return decode(answers, np.ones((words, 3)), example.sentences, is_event)
 
 
 def outline(events):
@@ -70,14 +72,14 @@ def test_text_in_one_case_says_nothing_by_its_case():
 
 def test_what_is_taught_decodes_to_the_events_that_were_coded():
     example = example_of(TWO_TOWNS)
-    found = decode(perfect_answers(example), example.sentences, {})
+    found = perfectly_decoded(example, {})
     assert outline(found.events) == outline(TWO_TOWNS.events)
     assert {event.likeliest("kind") for event in found.events} == {"demonstration"}
 
 
 def test_a_persons_label_overrules_the_network():
     example = example_of(TWO_TOWNS)
-    found = decode(perfect_answers(example), example.sentences, {0: False, 1: True})
+    found = perfectly_decoded(example, {0: False, 1: True})
     assert sorted(at for event in found.events for at in event.sentences) == [1, 2]
 
 
@@ -90,7 +92,7 @@ def test_augmenting_loses_no_event_and_keeps_each_span_on_a_town(seed):
     examples = list(map(example_of, texts))
     marked = []
     for example in Augmenter(examples, seed).epoch(examples):
-        found = decode(perfect_answers(example), example.sentences, {})
+        found = perfectly_decoded(example, {})
         by_position = {sentence.position: sentence for sentence in example.sentences}
         for event in found.events:
             (span,) = event.spans

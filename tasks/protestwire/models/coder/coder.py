@@ -66,8 +66,8 @@ class Coder:
                 vectors = [np.concatenate([next(words) for _ in passage]) for _, passage in some]
                 arranged = (arrangement([passage]) for _, passage in some)
                 answered = pool.map(self._head, vectors, arranged)
-                for (number, passage), answers in zip(some, answered, strict=True):
-                    parts[number].append(decode(answers, passage, texts[number].is_event))
+                for (number, passage), answers, own in zip(some, answered, vectors, strict=True):
+                    parts[number].append(decode(answers, own, passage, texts[number].is_event))
         return [
             PredictedText(
                 tuple(chain.from_iterable(part.events for part in some)),

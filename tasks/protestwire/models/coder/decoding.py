@@ -23,9 +23,12 @@ Array = Any
 
 
 def decode(
-    answers: Mapping[str, Array], sentences: Sequence[CoderSentence], is_event: Mapping[int, bool]
+    answers: Mapping[str, Array],
+    words: Array,
+    sentences: Sequence[CoderSentence],
+    is_event: Mapping[int, bool],
 ) -> PredictedText:
-    """`is_event` is what people have said of sentences, which overrules the head."""
+    """`words` is the encoder's output. `is_event`, what people said of sentences, overrules it."""
     chances = _chance(answers["is_mention"]).reshape(-1, SLOTS)
     for row, sentence in zip(chances, sentences, strict=True):
         if sentence.position == TITLE or not is_event.get(sentence.position, True):
@@ -51,18 +54,26 @@ def decode(
                 # A doubtful mention's words are doubtful too.
                 yield replace(span, probability=span.probability * float(chances[mention]) ** 0.5)
 
+    def vector_of(mentions: list[int]) -> Array:
+        """The head knows only the codebook, and the encoder knows the topic too."""
+        topics = [by_sentence[one // SLOTS].mean(axis=0) for one in mentions]
+        parts = (chances[mentions] @ rows for rows in (answers["state"][mentions], topics))
+        return np.concatenate([part / np.linalg.norm(part) for part in parts], dtype=np.float32)
+
+    by_sentence = np.split(words, cuts)
     events = tuple(
         PredictedEvent(
             {sentences[one // SLOTS].position: float(chances[one]) for one in mentions},
             _labels(answers, mentions, chances),
             tuple(sorted(span for one in mentions for span in spans_of(one))),
+            vector_of(mentions),
         )
         for mentions in _linked(chances, _chance(answers["is_same"]))
     )
     names = (
         span
-        for sentence, words in zip(sentences, is_place, strict=True)
-        for span in _spans(sentence, "where", words, np.zeros_like(words))
+        for sentence, tags in zip(sentences, is_place, strict=True)
+        for span in _spans(sentence, "where", tags, np.zeros_like(tags))
     )
     return PredictedText(events, tuple(names))
 

@@ -53,7 +53,7 @@ class CoderHead:
     dropout: Callable[[Tensor], Tensor] = lambda values: values
 
     def __call__(self, words: Tensor, arranged: Mapping[str, Tensor]) -> dict[str, Tensor]:
-        """Log-odds. A mention's row is its sentence's number times SLOTS, plus its slot."""
+        """Log-odds, but for `state`. A mention's row is its sentence times SLOTS, plus its slot."""
         ops, width = self.ops, words.shape[-1]
         words = self.dropout(words) + self._table("shape", arranged["shape"], len(SHAPES), width)
         local = self._hidden("word", words, _WIDTH)
@@ -87,6 +87,7 @@ class CoderHead:
             "is_inside": is_inside,
             "is_first": self._dense("is_first", tagged, len(ROLES)),
             "is_place": self._dense("is_place", local, 1)[:, 0],
+            "state": mentions,
         }
 
     def _context(self, sentences: Tensor, arranged: Mapping[str, Tensor]) -> Tensor:
