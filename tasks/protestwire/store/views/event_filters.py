@@ -4,7 +4,8 @@ from protestwire import lang
 from protestwire.schema.fields import FILTERS
 from protestwire.schema.filters import Filter, Filters
 
-IS_CHECKED = "event_id IN (SELECT event_id FROM event_checks WHERE replaced_by IS NULL)"
+IS_CHECKED = """(confidence = 1
+    AND event_id IN (SELECT event_id FROM event_checks WHERE replaced_by IS NULL))"""
 IS_OF_SOURCE = "lower(source) = lower(%(source)s)"
 
 # That of the sentences' index.

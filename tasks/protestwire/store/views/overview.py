@@ -29,7 +29,7 @@ def choose(cursor: Cursor, filters: Filters, limit: int, offset: int = 0) -> Cho
         f"""WITH chosen AS MATERIALIZED (
                 SELECT event_id, kind, event_date, date_precision, country_code, latitude,
                        longitude, coalesce(place, region) AS name, forms, issues, killed,
-                       place_precision = 'city' AS is_town
+                       confidence, place_precision = 'city' AS is_town
                 FROM events WHERE {chosen(filters)})
             SELECT (SELECT json_build_object(
                         'events', count(*), 'countries', count(DISTINCT country_code),
