@@ -1,6 +1,7 @@
 """The overview, its download, and the full lists behind its excerpts."""
 
 from collections.abc import Iterator
+from contextlib import suppress
 from functools import partial
 from tempfile import TemporaryFile
 from typing import BinaryIO
@@ -14,8 +15,10 @@ from protestwire.reports.overview import contents
 from protestwire.schema.fields import FILTERS
 from protestwire.schema.filters import Filter, Filters
 from protestwire.schema.labels import KINDS
+from protestwire.store.database import Cursor
 from protestwire.store.views import exports, overview, status
 from protestwire.store.views.export_layouts import LAYOUTS
+from protestwire.workflows.study.scopes import scoped
 from protestwire_pages.access import Reader
 from protestwire_pages.requests import PageRequest, reading
 
@@ -40,9 +43,10 @@ def show(request: Reader) -> Response:
             "sources": overview.source_choices(cursor, SOURCES_SUGGESTED),
         }
         try:
-            filters = _filters(request)
+            filters = _filters(cursor, request)
         except ProtestwireError as error:
-            return request.page("overview.html", 400, problem=error, filters=Filters(), **form)
+            filters = _scope_alone(cursor, request)
+            return request.page("overview.html", 400, problem=error, filters=filters, **form)
         shown = contents(cursor, filters, paging.size, paging.offset)
     return request.page(
         "overview.html", problem=None, filters=filters, paging=paging, **form, **shown
@@ -60,8 +64,10 @@ def download(request: Reader) -> Response:
     # Whole before it is sent, so that a failure is never taken for a shorter file.
     file = TemporaryFile()  # noqa: SIM115
     with reading() as cursor:
-        formats.write_table(exports.table(cursor, layout, _filters(request)), file, name)
-    headers = {"Content-Disposition": f'attachment; filename="{layout.name}.{name}"'}
+        filters = _filters(cursor, request)
+        formats.write_table(exports.table(cursor, layout, filters), file, name)
+    stem = f"{layout.name}-{filters.scope.name}" if filters.scope else layout.name
+    headers = {"Content-Disposition": f'attachment; filename="{stem}.{name}"'}
     media_type = "text/csv" if name == "csv" else "application/octet-stream"
     return StreamingResponse(_pieces(file), 200, headers, media_type)
 
@@ -87,11 +93,12 @@ def rejects(request: Reader) -> Response:
 def gaps(request: Reader) -> Response:
     paging = request.paging(ROWS_PER_PAGE)
     with reading() as cursor:
-        rows = overview.gaps(cursor, _filters(request), paging.size, paging.offset)
-    return request.page("list.html", what="gaps", rows=rows, paging=paging)
+        filters = _filters(cursor, request)
+        rows = overview.gaps(cursor, filters, paging.size, paging.offset)
+    return request.page("list.html", what="gaps", rows=rows, paging=paging, filters=filters)
 
 
-def _filters(request: PageRequest) -> Filters:
+def _filters(cursor: Cursor, request: PageRequest) -> Filters:
     """A form sends its empty inputs too."""
 
     def typed(one: Filter) -> object:
@@ -100,7 +107,15 @@ def _filters(request: PageRequest) -> Filters:
         given = map(typed_filters.words, request.http.query_params.getlist(one.name))
         return list(filter(None, given))
 
-    return typed_filters.parse_filters({name: typed(one) for name, one in FILTERS.items()})
+    given = {name: typed(one) for name, one in FILTERS.items()}
+    return scoped(cursor, typed_filters.parse_filters(given))
+
+
+def _scope_alone(cursor: Cursor, request: PageRequest) -> Filters:
+    """So that mending another filter does not change the scope."""
+    with suppress(ProtestwireError):
+        return scoped(cursor, typed_filters.parse_filters({"scope": request.text("scope")}))
+    return scoped(cursor, typed_filters.parse_filters({}))
 
 
 def _offered(one: Filter, chosen: tuple[str, ...]) -> dict[str, str]:

@@ -17,10 +17,11 @@ from protestwire.api.arguments import PathName, one_of, path_name, several
 from protestwire.api.frames import frame
 from protestwire.api.progress import progress_bars
 from protestwire.api.results import Exported, RunSummary, summarise
+from protestwire.api.scopes import Scopes
 from protestwire.api.wording import python_errors
 from protestwire.errors import ProtestwireError
 from protestwire.exports import formats
-from protestwire.schema.filters import Filters
+from protestwire.schema.filters import SCOPE, Filters
 from protestwire.settings import Settings
 from protestwire.store.database import Cursor, Database, connected, server_url
 from protestwire.store.views import counts, exports, queries
@@ -30,6 +31,7 @@ from protestwire.workflows.exporting import Export, omissions
 from protestwire.workflows.forgetting import forget as forgetting
 from protestwire.workflows.forgetting.forget import Forgotten
 from protestwire.workflows.forgetting.selection import Selection
+from protestwire.workflows.study.scopes import scoped
 
 # A URL, or libpq's "host=... dbname=...".
 _SERVER = re.compile(r"[\w+]+://|(?:host|hostaddr|port|dbname|user|password|service)=")
@@ -75,6 +77,10 @@ class Project:
     def close(self) -> None:
         self._release()
 
+    @property
+    def scopes(self) -> Scopes:
+        return Scopes(self._connected)
+
     @python_errors()
     def run(
         self,
@@ -109,6 +115,7 @@ class Project:
         """
         rows, chosen = LAYOUTS[one_of(layout, LAYOUTS, "layout")], arguments.event_filters(filters)
         with self._connected() as database, exports.snapshot(database) as cursor:
+            chosen = scoped(cursor, chosen)
             table = exports.table(cursor, rows, chosen)
             found = frame([(column.name, column.type) for column in table.columns], table.rows)
             return _with_warnings(found, cursor, layout, chosen)
@@ -123,6 +130,7 @@ class Project:
         groupings = [one_of(name, counts.GROUPINGS, "grouping") for name in several(by)]
         chosen = arguments.event_filters(filters)
         with self._connected() as database, exports.snapshot(database) as cursor:
+            chosen = scoped(cursor, chosen)
             found = frame(*counts.count_events(cursor, groupings, chosen))
             return _with_warnings(found, cursor, "events", chosen)
 
@@ -210,6 +218,8 @@ class Project:
 def _with_warnings(
     found: pd.DataFrame, cursor: Cursor, layout: str, filters: Filters
 ) -> pd.DataFrame:
+    if filters.scope and layout != "acled":
+        found[SCOPE.name] = filters.scope.name
     # Only if there are any: pandas copies `attrs` at every step, and stores it in Parquet.
     if warnings := omissions(cursor, layout, filters):
         found.attrs["warnings"] = warnings

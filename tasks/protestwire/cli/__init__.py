@@ -31,6 +31,7 @@ from protestwire.cli.models import (
     train,
     train_coder,
 )
+from protestwire.cli.study import scopes
 from protestwire.errors import ProtestwireError
 from protestwire.settings import Settings, keras_variables
 from protestwire.text.display import printable
@@ -59,6 +60,7 @@ for command in (
     events.events,
     places.outlets,
     places.places,
+    scopes.scopes,
     export.export,
     report.report,
     database.sql,

@@ -1,4 +1,4 @@
-"""The options that choose events, for `export` and `report`."""
+"""The options that choose events."""
 
 from collections.abc import Callable
 from functools import partial
@@ -14,8 +14,13 @@ from protestwire.schema.filters import Filter
 
 def filtering(command: options.Command) -> options.Command:
     """One option for each filter. Their values are for `parse_filters`."""
+    return _option(FILTERS["scope"])(filtering_without_scope(command))
+
+
+def filtering_without_scope(command: options.Command) -> options.Command:
     for one in reversed(FILTERS.values()):
-        command = _option(one)(command)
+        if one.name != "scope":
+            command = _option(one)(command)
     return command
 
 

@@ -57,6 +57,7 @@ def export(
     from protestwire.exports.typed_filters import parse_filters
     from protestwire.store.database import open_database
     from protestwire.workflows.exporting import Export
+    from protestwire.workflows.study.scopes import scoped
 
     filters = parse_filters(given)
     if not file:
@@ -65,6 +66,8 @@ def export(
     asked = Export(target, filters, layout, format_name, release, force, verbatim)
     with open_database(settings) as database:
         rows = asked.write(database, tell)
+        with database.transaction() as cursor:
+            is_narrowed = scoped(cursor, filters).is_narrowing
     written = count(rows, {"mentions": "mention", "spans": "span"}.get(layout, "event"))
-    why = "None passes the filters." if filters.given else "The database has none."
+    why = "None passes the filters." if is_narrowed else "The database has none."
     tell(f"Wrote {written}{'' if file == '-' else f' to {file}'}.{'' if rows else f' {why}'}")

@@ -52,6 +52,8 @@ def write_release(
         "models": [{"version": model, "articles": n} for model, n in status.models(cursor)],
         "article_threshold": threshold.current(cursor),
         "filters": _recorded(filters),
+        "scope": filters.scope
+        and {"name": filters.scope.name, "filters": _recorded(filters.scope.filters)},
         "corrections": corrections.standing_count(cursor),
         "unsettled_articles": exports.unsettled(cursor),
         "credit": CREDIT,
@@ -83,6 +85,7 @@ def _recorded(filters: Filters) -> dict[str, object]:
     return {
         _MANIFEST_NAMES.get(name, name): filters.given.get(name, () if one.takes_several else None)
         for name, one in FILTERS.items()
+        if name != "scope"
     }
 
 

@@ -17,11 +17,15 @@ _FLAGS = {"yes": True, "true": True, "no": False, "false": False}
 
 
 def parse_filters(typed: Mapping[str, object]) -> Filters:
-    """Each value is text or of its own type. Countries and choices may be several."""
+    """Each value is text or of its own type. Countries and choices may be several.
+
+    Pass the result through `scoped` before it chooses events.
+    """
     if unknown := sorted(typed.keys() - FILTERS.keys()):
         raise ProtestwireError(f"{unknown[0]!r} is no filter. They are {', '.join(FILTERS)}.")
     values = {name: parse_value(one, typed.get(name)) for name, one in FILTERS.items()}
-    filters = Filters({name: value for name, value in values.items() if value is not None})
+    given = {name: value for name, value in values.items() if value is not None}
+    filters = Filters(given, is_scoped=False)
     if filters.first and filters.last and filters.first > filters.last:
         raise ProtestwireError(
             f"The first day, {filters.first}, is after the last, {filters.last}."

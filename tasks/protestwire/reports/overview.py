@@ -28,7 +28,8 @@ def contents(cursor: Cursor, filters: Filters, limit: int, offset: int = 0) -> d
     is_dated = filters.first or filters.last
     return {
         "has_articles": overview.has_articles(cursor),
-        "is_filtered": filters != Filters(),
+        "is_filtered": filters.is_narrowing,
+        "notes": filters.notes,
         "counts": chosen.counts,
         "articles": sum(bars.articles) + (0 if is_dated else articles.get(None, 0)),
         "waiting": max(exports.unsettled(cursor).values()),

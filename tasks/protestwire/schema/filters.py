@@ -1,12 +1,19 @@
 """Ways of choosing events, and the values that someone has given them."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 from datetime import date
 from typing import Any, Literal
 
+from protestwire.schema.tables import Cells, Column
+
 # In the order in which filters are offered.
 FilterType = Literal["day", "countries", "choices", "count", "share", "words", "flag"]
+
+# In place of a scope's name: all events, whichever scope is in use.
+NO_SCOPE = "all"
+# A table of a scope's events or counts ends with it, so that it says so wherever it is sent.
+SCOPE = Column("scope", "text", "The saved scope that the table is limited to.")
 
 
 @dataclass(frozen=True)
@@ -28,18 +35,77 @@ class Filter:
 
 @dataclass(frozen=True)
 class Filters:
-    """The values, by filter's name. `parse_filters` makes them from what a person types."""
+    """The values, by filter's name. An event must pass them, and those of the scope too.
+
+    `parse_filters` makes them from what a person types, and `scoped` then looks the scope up.
+    Read days, countries and the outlet from the properties, which heed both.
+    """
 
     given: Mapping[str, Any] = field(default_factory=dict)
+    scope: "Scope | None" = None
+    saved_scopes: tuple[str, ...] = ()
+    is_scoped: bool = True
+
+    @property
+    def is_narrowing(self) -> bool:
+        return bool(self.given or self.scope)
 
     @property
     def first(self) -> date | None:
-        return self.given.get("from")
+        return max(self.values_of("from"), default=None)
 
     @property
     def last(self) -> date | None:
-        return self.given.get("to")
+        return min(self.values_of("to"), default=None)
 
     @property
     def source(self) -> str | None:
-        return self.given.get("source")
+        return next(iter(self.values_of("source")), None)
+
+    @property
+    def countries(self) -> tuple[str, ...] | None:
+        """None for any. Empty if those that are asked for are all outside the scope."""
+        lists = self.values_of("country")
+        return tuple(sorted(set(lists[0]).intersection(*lists))) if lists else None
+
+    def values_of(self, name: str) -> list[Any]:
+        """The one that is given, and the scope's."""
+        both = (self.given, self.scope.filters.given if self.scope else {})
+        return [given[name] for given in both if name in given]
+
+    @property
+    def described(self) -> str:
+        """Without the scope."""
+        return "; ".join(f"{name} {_in_words(value)}" for name, value in self.given.items())
+
+    @property
+    def notes(self) -> list[str]:
+        """What must be said wherever the events that they choose are shown or counted."""
+        if self.scope:
+            return [f"Only the scope {self.scope}."]
+        if self.saved_scopes:
+            return [f"No scope applies. Saved, but not used here: {', '.join(self.saved_scopes)}."]
+        return []
+
+
+@dataclass(frozen=True)
+class Scope:
+    """Saved filters, which say what events a study is about."""
+
+    name: str
+    filters: Filters
+    # Then it applies wherever no other is named.
+    is_in_use: bool = False
+
+    def __str__(self) -> str:
+        return f"{self.name} ({self.filters.described})"
+
+
+def with_scope(rows: Iterable[Cells], scope: Scope) -> Iterator[Cells]:
+    return ((*row, scope.name) for row in rows)
+
+
+def _in_words(value: object) -> str:
+    if isinstance(value, bool):
+        return "yes" if value else "no"
+    return ", ".join(value) if isinstance(value, tuple) else str(value)

@@ -15,6 +15,7 @@ from protestwire.store.database import Cursor, Database
 from protestwire.store.views import exports
 from protestwire.store.views.export_layouts import ACLED, EVENTS, LAYOUTS
 from protestwire.text.display import count
+from protestwire.workflows.study.scopes import scoped
 
 
 @dataclass(frozen=True)
@@ -44,15 +45,16 @@ class Export:
             if isinstance(output, Path):
                 output = stack.enter_context(drafted(output, self._check))
             cursor = stack.enter_context(exports.snapshot(database))
-            for warning in omissions(cursor, self.layout, self.filters):
+            filters = scoped(cursor, self.filters)
+            for warning in omissions(cursor, self.layout, filters):
                 warn(warning)
             if isinstance(output, Path):
                 if self.release:
                     return write_release(
-                        cursor, output, self.filters, self._format(), verbatim=self.verbatim
+                        cursor, output, filters, self._format(), verbatim=self.verbatim
                     )
                 output = stack.enter_context(output.open("wb"))
-            table = exports.table(cursor, LAYOUTS[self.layout], self.filters)
+            table = exports.table(cursor, LAYOUTS[self.layout], filters)
             formats.write_table(table, output, self._format(), verbatim=self.verbatim)
             output.flush()
             return table.size
@@ -71,7 +73,7 @@ class Export:
 
 def omissions(cursor: Cursor, layout: str, filters: Filters) -> list[str]:
     """What a table of these events lacks."""
-    warnings = []
+    warnings = filters.notes
     unsettled = exports.unsettled(cursor).items()
     if waiting := [f"{count(n, 'article')} in {backlog}" for backlog, n in unsettled if n]:
         warnings.append(

@@ -9,8 +9,9 @@ from protestwire.reports.overview import self_contained
 from protestwire.schema.filters import Filters
 from protestwire.store.database import Database
 from protestwire.store.views.exports import snapshot
+from protestwire.workflows.study.scopes import scoped
 
-EVERYTHING = Filters()
+UNFILTERED = Filters(is_scoped=False)
 
 
 # In the first bytes of every report.
@@ -18,10 +19,10 @@ MARK = b'<meta name="generator" content="protestwire">'
 
 
 def write_overview(
-    database: Database, file: Path, filters: Filters = EVERYTHING, *, force: bool = False
+    database: Database, file: Path, filters: Filters = UNFILTERED, *, force: bool = False
 ) -> Path:
     with drafted(file, partial(_check, force=force)) as draft, snapshot(database) as cursor:
-        draft.write_text(self_contained(cursor, filters), encoding="utf-8")
+        draft.write_text(self_contained(cursor, scoped(cursor, filters)), encoding="utf-8")
     return file.resolve()
 
 

@@ -24,12 +24,25 @@ _OF_OTHER_TABLES = {
 
 def chosen(filters: Filters) -> str:
     """The condition, which takes `parameters`."""
-    return " AND ".join(_condition(FILTERS[name]) for name in filters.given) or "true"
+    assert filters.is_scoped, "Pass parsed filters through workflows.study.scopes.scoped first."
+    return " AND ".join([_own(filters), *_of_scope(filters)])
 
 
 def parameters(filters: Filters) -> dict[str, object]:
     """Null for a filter that is not given."""
-    return {name: filters.given.get(name) for name in FILTERS}
+    values = {name: filters.given.get(name) for name in FILTERS}
+    if filters.scope:
+        values |= {f"scope_{name}": one for name, one in parameters(filters.scope.filters).items()}
+    # Queries of articles read these, and must keep to the scope too.
+    return values | {"from": filters.first, "to": filters.last, "source": filters.source}
+
+
+def _own(filters: Filters) -> str:
+    return " AND ".join(_condition(FILTERS[name]) for name in filters.given) or "true"
+
+
+def _of_scope(filters: Filters) -> list[str]:
+    return [_own(filters.scope.filters).replace("%(", "%(scope_")] if filters.scope else []
 
 
 def _condition(one: Filter) -> str:

@@ -3,11 +3,11 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from protestwire.schema.filters import Filters
+from protestwire.schema.filters import SCOPE, Filters, with_scope
 from protestwire.schema.tables import Cells, Column, ColumnType, Table
 from protestwire.store.database import Cursor, Database, one_row
 from protestwire.store.views.event_filters import chosen, parameters
-from protestwire.store.views.export_layouts import Layout
+from protestwire.store.views.export_layouts import ACLED, Layout
 
 ROWS_PER_FETCH = 5_000
 BACKLOGS = ("backlog", "reprint_backlog", "event_backlog")
@@ -46,6 +46,8 @@ def table(cursor: Cursor, layout: Layout, filters: Filters) -> Table:
     selected = ", ".join(f'"{column.name}"' for column in columns)
     query = f"SELECT {selected} FROM {_source(layout, filters)} ORDER BY {layout.order}"
     rows = _rows(cursor, layout.name, query, filters)
+    if filters.scope and layout is not ACLED:
+        columns, rows = (*columns, SCOPE), with_scope(rows, filters.scope)
     return Table(layout.name, meaning, columns, size(cursor, layout, filters), rows)
 
 

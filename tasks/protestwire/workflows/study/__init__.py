@@ -1,0 +1,1 @@
+"""A study's own scopes and variables."""
