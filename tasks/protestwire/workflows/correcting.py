@@ -5,7 +5,7 @@ articles again, all in the caller's transaction. `seen` is the `Event.version` t
 """
 
 import hashlib
-from collections.abc import Collection, Iterable, Mapping, Sequence, Set
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence, Set
 from dataclasses import dataclass, replace
 from itertools import count
 from typing import Any
@@ -28,7 +28,7 @@ from protestwire.store.database import Cursor
 from protestwire.store.events import event_checks, event_reports, events
 from protestwire.store.events.event_checks import Check
 from protestwire.store.events.event_reports import Reports
-from protestwire.store.labels import label_set, review_labels
+from protestwire.store.labels import label_set
 from protestwire.store.labels.review_labels import Answer
 from protestwire.store.sentences import SentenceKey
 from protestwire.workflows.labels import reviewing
@@ -193,9 +193,10 @@ def _record(
 
 
 def _apply(cursor: Cursor, article_ids: list[str]) -> None:
-    """Events first, since a sentence's label depends on which others it is left with."""
-    former = review_labels.take_back_events(cursor, article_ids)
-    reviewing.show(cursor, article_ids)
+    reviewing.replace_implied(cursor, article_ids, lambda: _implied_labels(cursor, article_ids))
+
+
+def _implied_labels(cursor: Cursor, article_ids: list[str]) -> Iterator[reviewing.ImpliedLabel]:
     events_of = events.mention_counts(cursor, article_ids)
     for article_id, signed_pins in event_checks.pins_in(cursor, article_ids).items():
         for signed in signed_pins:
@@ -205,11 +206,8 @@ def _apply(cursor: Cursor, article_ids: list[str]) -> None:
                 is_shared = events_of.get((article_id, text), 0) > is_event
                 if is_event or not is_shared:
                     kind = signed.kind if is_event and not is_shared else None
-                    number = reviewing.sentence_number(cursor, article_id, text, "events")
                     answer = Answer(is_event, kind, signed.by)
-                    review_labels.put(cursor, number, "events", answer, signed.at)
-    review_labels.drop_unlabelled(cursor, former)
-    reviewing.show(cursor, article_ids)
+                    yield reviewing.ImpliedLabel(article_id, text, answer, signed.at)
 
 
 def _part(cursor: Cursor, report: Report, positions: Set[int]) -> Report:

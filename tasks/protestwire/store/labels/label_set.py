@@ -94,11 +94,10 @@ def now(cursor: Cursor) -> datetime:
     return time
 
 
-def save(cursor: Cursor, before: LabelSet, after: LabelSet) -> None:
-    """Write what differs."""
-    for part, table, key, row_type in _TABLES:
+def save_sentences(cursor: Cursor, before: LabelSet, after: LabelSet) -> None:
+    """Write the articles and sentences that are new or changed, without their labels."""
+    for part, table, key, row_type in _TABLES[:-1]:
         old, new = getattr(before, part), getattr(after, part)
-        cursor.execute(f"DELETE FROM {table} WHERE {key} = ANY(%s)", [list(old.keys() - new)])
         rows = [(n, *vars(row).values()) for n, row in new.items() if row != old.get(n)]
         if not rows:
             continue
@@ -112,6 +111,10 @@ def save(cursor: Cursor, before: LabelSet, after: LabelSet) -> None:
                 DROP TABLE changed_rows;
                 ANALYZE {table}"""
         )
+
+
+def refresh_statistics(cursor: Cursor) -> None:
+    cursor.execute("ANALYZE labels")
 
 
 def stored_articles(cursor: Cursor, column: str, values: Iterable[str]) -> Mapping[str, str]:

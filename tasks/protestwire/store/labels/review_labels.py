@@ -1,9 +1,8 @@
-"""Labels given in the browser, written one at a time. Only these amend `event_sentences`."""
+"""Labels given in the browser. Only these amend `event_sentences`."""
 
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from datetime import datetime
 
 from protestwire.store.database import Cursor, one_row
 
@@ -69,45 +68,26 @@ def sentence_for(cursor: Cursor, article_id: str, text: str, split: str, way: st
     return int(one_row(cursor)[0])
 
 
-def put(
-    cursor: Cursor, sentence: int, way: str, answer: Answer, at: datetime | None = None
-) -> None:
+def latest(cursor: Cursor, way: str, labeller: str) -> tuple[int, int] | None:
+    """The labeller's latest label, and its sentence."""
     cursor.execute(
-        """INSERT INTO labels
-           SELECT coalesce(max(label_id), 0) + 1, %s, %s, %s, %s, %s, %s,
-                  coalesce(%s, clock_timestamp()) FROM labels
-           ON CONFLICT (labelled_sentence_id, origin, labeller) DO UPDATE
-           SET (is_event, kind, labelled_at)
-               = (excluded.is_event, excluded.kind, excluded.labelled_at)""",
-        [
-            *(sentence, ORIGINS[way], answer.labeller, answer.is_event, answer.kind),
-            *(way in (*CORRECTING, "disputes"), at),
-        ],
-    )
-
-
-def take_back(cursor: Cursor, way: str, labeller: str) -> int | None:
-    """Deletes the labeller's latest, and returns its sentence."""
-    cursor.execute(
-        """DELETE FROM labels
-           WHERE label_id = (SELECT label_id FROM labels WHERE origin = %s AND labeller = %s
-                             ORDER BY labelled_at DESC LIMIT 1)
-           RETURNING labelled_sentence_id""",
+        """SELECT label_id, labelled_sentence_id FROM labels WHERE origin = %s AND labeller = %s
+           ORDER BY labelled_at DESC LIMIT 1""",
         [ORIGINS[way], labeller],
     )
-    return next((number for (number,) in cursor), None)
+    return next(iter(cursor), None)
 
 
-def take_back_events(cursor: Cursor, article_ids: Sequence[str]) -> list[int]:
-    """Deletes the labels that corrections of events implied. Returns their sentences."""
+def implied(cursor: Cursor, article_ids: Sequence[str]) -> dict[int, int]:
+    """The labels that corrections of events implied, each with its sentence."""
     cursor.execute(
-        """DELETE FROM labels WHERE origin = %s AND labelled_sentence_id IN (
-               SELECT labelled_sentence_id FROM labelled_sentences
-               JOIN labelled_articles USING (labelled_article_id) WHERE article_id = ANY(%s))
-           RETURNING labelled_sentence_id""",
+        """SELECT label_id, labelled_sentence_id
+           FROM labels JOIN labelled_sentences USING (labelled_sentence_id)
+           JOIN labelled_articles USING (labelled_article_id)
+           WHERE origin = %s AND article_id = ANY(%s)""",
         [ORIGINS["events"], list(article_ids)],
     )
-    return [number for (number,) in cursor]
+    return dict(cursor.fetchall())
 
 
 def drop_unlabelled(cursor: Cursor, sentences: Sequence[int]) -> None:

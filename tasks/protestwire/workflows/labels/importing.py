@@ -13,10 +13,9 @@ from protestwire.readers.labelled.label_rows import LabelRow
 from protestwire.readers.labelled.sentences import read_label_rows
 from protestwire.schema.labels import SPLITS, LabelledSentence
 from protestwire.schema.tables import Cells
-from protestwire.stages.verdicts import republish
 from protestwire.store.database import Cursor, Database
 from protestwire.store.events import standing_checks
-from protestwire.store.labels import label_set, review_labels
+from protestwire.store.labels import label_set, review_labels, writing
 from protestwire.store.labels.label_set import LabelSet
 from protestwire.store.labels.labels import exported, labelled, origins
 from protestwire.text.cleaning import clean_line
@@ -24,6 +23,7 @@ from protestwire.text.copies import are_copies
 from protestwire.text.splits import most_asked
 from protestwire.workflows.labels.matching import Matcher
 from protestwire.workflows.labels.placing import Placer, find_stored
+from protestwire.workflows.labels.writing import write_labels
 
 LONGEST_SENTENCE = 10_000
 LONGEST_NAME = 200
@@ -125,9 +125,8 @@ def add_labels(
     if removed := absent if remove_absent else set(reworded.values()):
         labels.remove(removed)
         placer.withhold()
-    label_set.save(cursor, before, labels)
     result = _count(before, labels, matcher.rows, reworded)
-    result.amended = _republish(cursor, before, labels)
+    result.amended = _save(cursor, before, labels)
     result.absent = len(absent - set(reworded.values()))
     return result
 
@@ -146,8 +145,7 @@ def remove_labels(database: Database, origin: str) -> Counter[str]:
         labels = before.copy()
         labels.remove(gone)
         Placer(cursor, before, labels, {}).withhold()
-        label_set.save(cursor, before, labels)
-        amended = _republish(cursor, before, labels)
+        amended = _save(cursor, before, labels)
     _settle_events(database, amended)
     return Counter(str(before.article_of(x.labelled_sentence_id).split) for x in gone.values())
 
@@ -166,26 +164,26 @@ def _compare_new(cursor: Cursor) -> None:
         for number in review_labels.take_uncompared(cursor):
             del earlier.sentences[number]
         Placer(cursor, earlier, labels, {}).withhold()
-        label_set.save(cursor, before, labels)
+        label_set.save_sentences(cursor, before, labels)
 
 
-def _republish(cursor: Cursor, before: LabelSet, after: LabelSet) -> int:
-    """The articles in which a sentence that was labelled in the browser has other labels now."""
-    changed = {*before.labels.values()} ^ {*after.labels.values()}
-    sentences = {label.labelled_sentence_id for label in changed}
-    sentences |= {
+def _save(cursor: Cursor, before: LabelSet, after: LabelSet) -> int:
+    """Returns the number of stored articles that it may have amended."""
+    label_set.save_sentences(cursor, before, after)
+    newly_linked = [
         number
         for number in before.sentences.keys() & after.sentences.keys()
         if before.article_of(number).article_id != after.article_of(number).article_id
-    }
-    article_ids = {
-        labels.article_of(label.labelled_sentence_id).article_id
-        for labels in (before, after)
-        for label in labels.labels.values()
-        if label.origin in review_labels.ORIGINS.values()
-        and label.labelled_sentence_id in sentences
-    }
-    return len(republish(cursor, filter(None, article_ids)))
+    ]
+    amended = write_labels(
+        cursor,
+        [label for number, label in after.labels.items() if label != before.labels.get(number)],
+        before.labels.keys() - after.labels.keys(),
+        writing.amended_by(cursor, newly_linked),
+    )
+    review_labels.drop_unlabelled(cursor, list(before.sentences.keys() - after.sentences.keys()))
+    label_set.refresh_statistics(cursor)
+    return len(amended)
 
 
 def _settle_events(database: Database, amended: int) -> None:
