@@ -1,19 +1,30 @@
-"""Headless Chromium, against an Airflow that `protestwire up` has started."""
+"""Headless Chromium, against one real Airflow API server that serves the pages to all tests.
 
-import json
+`site` gives a test the database as it was when just migrated. `site.log_in(user, path)` is a page
+in the browser, and `site.client(user)` an HTTP client, which is cheaper. The users are admin,
+coder1, coder2 and guest, a viewer. A test that runs DAGs also asks for `scheduler`.
+"""
+
 import os
 import shutil
-from contextlib import ExitStack
-from dataclasses import dataclass, field
+from collections.abc import Callable
+from contextlib import ExitStack, suppress
+from dataclasses import dataclass, field, replace
+from datetime import UTC, datetime
 
 import httpx
 import pytest
-from playwright.sync_api import Browser, expect, sync_playwright
+from playwright.sync_api import expect, sync_playwright
 
+from protestwire.launcher import environment, logins, services
+from protestwire.launcher.names import EVALUATE, NIGHTLY, RETRAIN
 from protestwire.launcher.rest import Api
 from protestwire.settings import Settings
+from protestwire.store import airflow_schema
 from protestwire.store.database import Database, open_database
-from tests.dags.serving import finished_runs, up
+from tests.conftest import create_database
+from tests.dags.serving import finished_runs
+from tests.support import query
 
 QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-quic"]
 SECONDS_TO_WAIT = 90
@@ -23,19 +34,32 @@ SECONDS_TO_WAIT = 90
 class Site:
     api: Api
     database: Database
-    browser: Browser
     passwords: dict
     variables: dict
+    airflow_variables: dict
+    tokens: dict = field(default_factory=dict)
+    get_browser: Callable | None = None
     faults: list = field(default_factory=list)
 
     @property
     def address(self):
         return f"{self.api.address}/protestwire/"
 
+    @property
+    def browser(self):
+        return self.get_browser()
+
     def log_in(self, user, path=""):
-        """Through Airflow's own form, which must lead back to the page that was asked for."""
-        page = self.browser.new_context(base_url=self.address).new_page()
-        page.set_default_timeout(1000 * SECONDS_TO_WAIT)
+        page = self._new_page()
+        cookie = {"name": "_token", "value": self._token(user), "url": self.api.address}
+        page.context.add_cookies([cookie])
+        watch(page, self.faults, self.api.address)
+        page.goto(path or "./")
+        return page
+
+    def log_in_by_form(self, user, path=""):
+        """Airflow's own, which must lead back to the page that was asked for."""
+        page = self._new_page()
         page.goto(path or "./")
         page.fill("[name=username]", user)
         page.fill("[name=password]", self.passwords[user])
@@ -45,12 +69,26 @@ class Site:
         return page
 
     def client(self, user=None):
-        client = httpx.Client(base_url=self.address, trust_env=False, timeout=SECONDS_TO_WAIT)
-        if user:
+        cookies = {"_token": self._token(user)} if user else {}
+        return httpx.Client(
+            base_url=self.address,
+            cookies=cookies,
+            trust_env=False,
+            verify=False,  # It is plain HTTP, and loading the certificates takes time.
+            timeout=SECONDS_TO_WAIT,
+        )
+
+    def _new_page(self):
+        page = self.browser.new_context(base_url=self.address).new_page()
+        page.set_default_timeout(1000 * SECONDS_TO_WAIT)
+        return page
+
+    def _token(self, user):
+        if user not in self.tokens:
             login = {"username": user, "password": self.passwords[user]}
-            token = client.post(f"{self.api.address}/auth/token", json=login).json()
-            client.cookies["_token"] = token["access_token"]
-        return client
+            answer = self.client().post(f"{self.api.address}/auth/token", json=login)
+            self.tokens[user] = answer.json()["access_token"]
+        return self.tokens[user]
 
 
 def watch(page, faults, own):
@@ -67,6 +105,7 @@ def watch(page, faults, own):
 
 @pytest.fixture(scope="module")
 def browser():
+    """Not for the session: while Playwright is open, no other test can run an event loop."""
     program = shutil.which(os.environ.get("CHROMIUM", "chromium"))
     if not program:
         pytest.skip("chromium is not on PATH. Install it, or set CHROMIUM to Chrome's program")
@@ -75,39 +114,90 @@ def browser():
         yield playwright.chromium.launch(executable_path=program, args=QUIET)
 
 
-@pytest.fixture(scope="module")
-def served(browser, tmp_path_factory):
-    home = tmp_path_factory.mktemp("pages")
-    variables = {f"PROTESTWIRE_{name}": "" for name in ("DATABASE_URL", "INBOX", "MODEL")}
-    variables |= {
-        "PROTESTWIRE_HOME": str(home),
+@pytest.fixture(scope="session")
+def served(server_url, migrated_template, tmp_path_factory):
+    variables = {f"PROTESTWIRE_{name}": "" for name in ("INBOX", "MODEL", "CODER")} | {
+        "PROTESTWIRE_DATABASE_URL": create_database(server_url, "pages", migrated_template),
+        "PROTESTWIRE_HOME": str(tmp_path_factory.mktemp("pages")),
         "PROTESTWIRE_USERS": "coder1:user, coder2:USER, guest:viewer",
     }
     with ExitStack() as stack:
         with pytest.MonkeyPatch.context() as patch:
             for name, value in variables.items():
                 patch.setenv(name, value)
-            _, api, banner = stack.enter_context(up("--no-watch"))
-            database = stack.enter_context(open_database(Settings.from_environment()))
-            passwords = json.loads((home / "airflow/passwords.json").read_text())
-            assert not any(password in banner for password in passwords.values())
-            finished_runs(api, 1)
-        yield Site(api, database, browser, passwords, variables)
+            settings = Settings.from_environment()
+            settings.inbox_folder().mkdir()
+            database = stack.enter_context(open_database(settings))
+            environment.prepare(database)
+            port = services.free_port(0)
+            airflows = environment.variables(database, port)
+        keep_first_rows(database)
+        api = Api(f"http://{environment.HOST}:{port}", settings)
+        site = Site(api, database, logins.passwords(settings), variables, airflows)
+
+        def answers():
+            with suppress(httpx.TransportError):
+                return site.client().get("")
+
+        stack.enter_context(services.running(["api-server"], api, airflows)).wait_until(answers)
+        yield site
+
+
+def tables_of(database, schema):
+    """But those that record the migrations."""
+    listed = f"SELECT tablename FROM pg_tables WHERE schemaname = '{schema}' AND tablename !~ '^_'"
+    return [name for (name,) in query(database, listed)]
+
+
+def keep_first_rows(database):
+    """The few that migrations insert, such as the threshold."""
+    query(database, "CREATE SCHEMA first_rows")
+    for table in tables_of(database, "public"):
+        if query(database, f"SELECT 1 FROM ONLY {table} LIMIT 1"):
+            query(database, f"CREATE TABLE first_rows.{table} AS TABLE ONLY {table}")
+
+
+def reset(database):
+    statements = [
+        "SET LOCAL session_replication_role = replica",  # No trigger fires.
+        f"TRUNCATE {', '.join(tables_of(database, 'public'))} RESTART IDENTITY",
+        *(
+            f"INSERT INTO {table} OVERRIDING SYSTEM VALUE TABLE first_rows.{table}"
+            for table in tables_of(database, "first_rows")
+        ),
+    ]
+    query(database, "; ".join(statements))
 
 
 @pytest.fixture
-def site(served, monkeypatch):
-    """With no news, labels or corrections."""
+def site(served, monkeypatch, request):
     for name, value in served.variables.items():
         monkeypatch.setenv(name, value)
-    with served.database.transaction() as cursor:
-        cursor.execute(
-            """TRUNCATE articles, files, seen_files, all_events, event_reports, event_corrections,
-                        labelled_articles, samples, model_promotions RESTART IDENTITY CASCADE;
-               TRUNCATE event_backlog"""
-        )
-    served.faults.clear()
-    yield served
-    for context in served.browser.contexts:
-        context.close()
-    assert served.faults == []
+    reset(served.database)
+    browsers = set()
+
+    def get_browser():
+        browsers.add(browser := request.getfixturevalue("browser"))
+        return browser
+
+    site = replace(served, get_browser=get_browser, faults=[])
+    yield site
+    for browser in browsers:
+        for context in browser.contexts:
+            context.close()
+    assert site.faults == []
+
+
+@pytest.fixture
+def scheduler(site):
+    """The rest of Airflow, for this test alone. The first nightly run has ended."""
+    query(site.database, f"TRUNCATE {airflow_schema.NAME}.dag_run CASCADE")
+    started_at = datetime.now(UTC)
+    settings = site.database.settings
+    dags = [Api(site.api.address, settings, name) for name in (NIGHTLY, RETRAIN, EVALUATE)]
+    site.api.make_pools()
+    components = ["dag-processor", "scheduler"]
+    with services.running(components, site.api, site.airflow_variables) as airflow:
+        airflow.wait_until(lambda: all(dag.has_parsed_dag_since(started_at) for dag in dags))
+        finished_runs(site.api, 1)
+        yield

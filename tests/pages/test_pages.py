@@ -1,5 +1,3 @@
-"""In one file, so that they share an Airflow."""
-
 import csv
 import json
 import re
@@ -62,7 +60,7 @@ def form_of(client, path):
 
 
 def test_airflow_links_to_the_pages_and_empty_ones_say_what_to_do(site):
-    page = site.log_in("guest", "models?scores=2")
+    page = site.log_in_by_form("guest", "models?scores=2")
     page.goto(site.api.address)
     page.get_by_label("Plugins").click()
     with page.expect_popup() as opened:
@@ -277,7 +275,7 @@ def test_hostile_news_stays_text_and_the_report_needs_nothing_else(site, tmp_pat
     assert_only_text(colleague)
 
 
-def test_labels_from_the_browser_train_the_model_of_the_next_night(site, tmp_path):
+def test_labels_from_the_browser_train_the_model_of_the_next_night(site, scheduler, tmp_path):
     database, nightly = site.database, site.api
     retraining, evaluation = (
         Api(nightly.address, Settings.from_environment(), name) for name in (RETRAIN, EVALUATE)

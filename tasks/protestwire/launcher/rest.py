@@ -30,11 +30,14 @@ class Api:
             return False
         return parsed is not None and datetime.fromisoformat(parsed) >= moment
 
-    def make_runnable(self) -> None:
+    def make_pools(self) -> None:
         for name, (slots, description) in POOLS.items():
             if "slots" not in self.call("GET", f"/api/v2/pools/{name}", allow=404):
                 pool = {"name": name, "slots": slots, "description": description}
                 self.call("POST", "/api/v2/pools", pool, allow=409)
+
+    def make_runnable(self) -> None:
+        self.make_pools()
         self.call("PATCH", f"{self.dag}?update_mask=is_paused", {"is_paused": False})
 
     def wake_pages(self) -> None:

@@ -5,7 +5,7 @@ import socket
 import subprocess
 import sys
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass, field
 from datetime import UTC, datetime
@@ -25,7 +25,7 @@ log = logging.getLogger(__name__)
 
 SECONDS_TO_START = 300
 # Stopped in reverse, so that tasks can still report to the API server.
-COMPONENTS = (["api-server"], ["dag-processor"], ["scheduler", "--skip-serve-logs"])
+COMPONENTS = ("api-server", "dag-processor", "scheduler")
 
 
 @dataclass(frozen=True)
@@ -37,6 +37,14 @@ class Airflow:
         for name, process in self.processes.items():
             if process.poll() is not None:
                 raise ProtestwireError(f"Airflow's {name} has stopped. See {self.log_file(name)}.")
+
+    def wait_until(self, is_ready: Callable[[], bool]) -> None:
+        deadline = time.monotonic() + SECONDS_TO_START
+        while not is_ready():
+            self.check()
+            if time.monotonic() > deadline:
+                raise ProtestwireError(f"Airflow did not get ready. See {self.api.logs}.")
+            time.sleep(0.5)
 
     def log_file(self, component: str) -> Path:
         return self.api.logs / f"{component}.log"
@@ -108,34 +116,41 @@ def _served_address(settings: Settings) -> str | None:
 def _started(
     database: Database, lock: IO[str], port: int, *, follow_schedule: bool, dag_id: str = NIGHTLY
 ) -> Iterator[Airflow]:
-    port = _free_port(port)
+    port = free_port(port)
     environment.prepare(database)
     variables = environment.variables(database, port, follow_schedule=follow_schedule)
     log.info("Starting Airflow")
     started_at = datetime.now(UTC)
-    airflow = Airflow(Api(f"http://{HOST}:{port}", database.settings, dag_id))
+    api = Api(f"http://{HOST}:{port}", database.settings, dag_id)
+    with running(COMPONENTS, api, variables, [lock.fileno()]) as airflow:
+        needed = [NIGHTLY, BACKFILL, *([RETRAIN, EVALUATE] if follow_schedule else [])]
+        dags = [Api(api.address, database.settings, name) for name in needed]
+        airflow.wait_until(lambda: all(dag.has_parsed_dag_since(started_at) for dag in dags))
+        api.make_runnable()
+        yield airflow
+
+
+@contextmanager
+def running(
+    components: Sequence[str], api: Api, variables: dict[str, str], held: Sequence[int] = ()
+) -> Iterator[Airflow]:
+    """The processes keep the files of `held` open, and so their locks."""
+    airflow = Airflow(api)
     with ExitStack() as stack:
-        for arguments in COMPONENTS:
-            airflow.processes[arguments[0]] = stack.enter_context(
+        for name in components:
+            command = [*AIRFLOW, name, *(["--skip-serve-logs"] if name == "scheduler" else [])]
+            airflow.processes[name] = stack.enter_context(
                 subprocess.Popen(
-                    [sys.executable, "-P", "-m", watchdog.__name__, *AIRFLOW, *arguments],
+                    [sys.executable, "-P", "-m", watchdog.__name__, *command],
                     env=variables,
                     stdin=subprocess.PIPE,
-                    stdout=stack.enter_context(airflow.log_file(arguments[0]).open("w")),
+                    stdout=stack.enter_context(airflow.log_file(name).open("w")),
                     stderr=subprocess.STDOUT,
-                    pass_fds=[lock.fileno()],
+                    pass_fds=held,
                     start_new_session=True,
                 )
             )
         stack.callback(_stop, airflow)
-        needed = [NIGHTLY, BACKFILL, *([RETRAIN, EVALUATE] if follow_schedule else [])]
-        dags = [Api(airflow.api.address, database.settings, name) for name in needed]
-        while not all(dag.has_parsed_dag_since(started_at) for dag in dags):
-            airflow.check()
-            if (datetime.now(UTC) - started_at).total_seconds() > SECONDS_TO_START:
-                raise ProtestwireError(f"Airflow did not get ready. See {airflow.api.logs}.")
-            time.sleep(0.5)
-        airflow.api.make_runnable()
         yield airflow
 
 
@@ -146,7 +161,7 @@ def _stop(airflow: Airflow) -> None:
         process.communicate()
 
 
-def _free_port(port: int) -> int:
+def free_port(port: int) -> int:
     """`port` if it is free. Any free one for 0."""
     try:
         with socket.create_server((HOST, port)) as probe:
