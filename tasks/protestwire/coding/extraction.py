@@ -97,6 +97,7 @@ def signed_reports(
                 facts,
                 spans=tuple(spans),
                 published_on=article.published_on,
+                vector=event.vector,
             )
             if any(_repeats(report, one) for one in earlier):
                 continue

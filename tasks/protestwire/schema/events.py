@@ -1,7 +1,8 @@
 """One article's report of an event."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from datetime import date
+from typing import Any
 
 from protestwire.schema.coded import Span
 from protestwire.schema.dates import When
@@ -21,6 +22,8 @@ class Report:
     published_on: date | None = None
     # Tells apart an article's reports of the same sentences, place and date. The first has 0.
     tie_breaker: int = 0
+    # The coder's array of floats. It is stored apart, and is not read back with the report.
+    vector: Any = field(default=None, compare=False, repr=False)
 
     @property
     def key(self) -> tuple[str, tuple[int, ...], str]:

@@ -8,6 +8,7 @@ from dataclasses import replace
 from protestwire.coding.article import EventArticle
 from protestwire.coding.extraction import extract, part_of
 from protestwire.coding.pinned import PinnedArticle, with_labelled_kinds
+from protestwire.coding.vectors import with_vectors
 from protestwire.errors import ProtestwireError, first_line
 from protestwire.events.lineage import successor_in_same_text, successor_of
 from protestwire.models.coder.coder import Coder
@@ -21,6 +22,7 @@ from protestwire.store.events.event_reports import HAS_SAME_TEXT, Reports
 from protestwire.store.events.own_places import stored_places
 from protestwire.store.labels.review_labels import Answer
 from protestwire.store.runs import backlog
+from protestwire.store.study import vectors
 from protestwire.text.cleaning import storable
 
 log = logging.getLogger(__name__)
@@ -111,7 +113,8 @@ def _coding(cursor: Cursor, articles: Sequence[EventArticle], coder: Coder) -> C
         for one, reports in zip(checked, coded, strict=True):
             answers = labels[one.article.article_id].items()
             kinds = {at: answer.kind for at, answer in answers if answer.kind}
-            found += with_labelled_kinds(one.overrule(reports), kinds)
+            amended = with_vectors(one.overrule(reports), reports, one.part_of)
+            found += with_labelled_kinds(list(amended), kinds)
         return found
 
     return code
@@ -143,7 +146,9 @@ def replace_reports(
     former = event_reports.of_articles(cursor, article_ids)
     unedited = event_reports.of_articles(cursor, article_ids, HAS_SAME_TEXT)
     event_reports.withdraw(cursor, article_ids)
-    added = by_article(event_reports.add(cursor, found, coder))
+    numbered = event_reports.add(cursor, found, coder)
+    vectors.replace(cursor, article_ids, numbered)
+    added = by_article(numbered)
     successors = {}
     for number, old in former.items():
         follow = successor_in_same_text if number in unedited else successor_of
