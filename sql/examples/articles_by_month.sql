@@ -1,8 +1,10 @@
--- Event articles by month and source, beside all articles. Undated articles have a null month.
-SELECT date_trunc('month', published_on)::date AS month,
+-- Event articles by month and source, beside the classified articles, both without reprints.
+-- Undated articles have a null month.
+SELECT start_of('month', published_on) AS month,
        source,
        count(*) AS articles,
        count(*) FILTER (WHERE is_event_article) AS event_articles
 FROM articles
+WHERE duplicate_of IS NULL AND is_event_article IS NOT NULL
 GROUP BY month, source
 ORDER BY month, source;

@@ -5,5 +5,6 @@ LEFT JOIN sentences AS before
        ON before.article_id = event.article_id AND before.position = event.position - 1
 LEFT JOIN sentences AS after
        ON after.article_id = event.article_id AND after.position = event.position + 1
+WHERE NOT event.is_reprint
 ORDER BY event.article_id, event.position
 LIMIT 20;

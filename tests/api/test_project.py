@@ -111,8 +111,8 @@ def test_events_have_their_types(project):
     [
         ({"country": "NA"}, "quay"),
         ({"country": ["India", "NA"], "kind": ("group_clash", "industrial_action")}, "early quay"),
-        ({"from_": date(2021, 3, 2), "to": "2021-03-07"}, "nowhere"),
-        ({"from": pd.Timestamp("2021-03-08 12:00")}, "quay"),
+        ({"from_": date(2021, 3, 2), "to": "2021-03-07"}, "month nowhere"),
+        ({"from": pd.Timestamp("2021-03-08 12:00")}, "month quay"),
         ({"min_confidence": 0.85, "source": "courier", "checked": False}, "pune"),
         ({"form": ["riot", "march"], "issue": "labour", "violent": True, "min_killed": 2}, "pune"),
         ({"met_force": True, "min_killed": 3}, ""),
@@ -125,7 +125,7 @@ def test_filters(project, filters, expected):
 
 
 def test_every_event_is_counted_once_and_in_no_period_that_is_unsure(project):
-    for name in GROUPINGS:
+    for name in GROUPINGS.keys() - {"form"}:
         assert project.counts(by=name).events.sum() == len(IN_ORDER)
     day = pd.Timestamp
     assert cells(project.counts(by=["country", "month"])) == [

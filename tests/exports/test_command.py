@@ -48,12 +48,16 @@ def test_every_layout_goes_to_every_format_even_with_no_rows(filled):
         said = invoke(
             "export", "none", "--format", suffix, "--from", "2030-01-01", "--force"
         ).stderr
-        assert said == "Wrote 0 events to none. None passes the filters.\n"
+        assert said.endswith("Wrote 0 events to none. None passes the filters.\n")
         assert read("none").empty
 
 
 def test_filters(filled):
-    assert ids("--from", "2021-03-07", "--to", "2021-03-08") == ["pw-nowhere", "pw-quay"]
+    assert ids("--from", "2021-03-07", "--to", "2021-03-08") == [
+        "pw-month",
+        "pw-nowhere",
+        "pw-quay",
+    ]
     assert ids("--country", "na") == ids("--country", "NAMIBIA") == ["pw-quay"]
     assert ids("--country", "india, NA") == ids("--country", "IN", "--country", "nam")
     assert ids("--country", "Korea, Republic of") == []

@@ -49,10 +49,12 @@ def test_weeks_have_zeros_a_denominator_and_unknown_countries(filled):
                 FROM weekly_counts GROUP BY 1 ORDER BY 1"""
     mondays, articles = [1, 8, 15, 22], [2, 1, 0, 1]
     assert query(filled, series) == [
-        ("IN", mondays, [1, 0, 0, 0], 1, 0, articles),
-        ("NA", mondays, [0, 1, 0, 0], 0, 1, articles),
-        (None, mondays, [1, 0, 0, 0], 0, 0, articles),
+        ("IN", mondays, [1, 0, None, 0], 1, 0, articles),
+        ("NA", mondays, [0, 1, None, 0], 0, 1, articles),
+        (None, mondays, [1, 0, None, 0], 0, 0, articles),
     ]
+    possible = "SELECT possible_events FROM weekly_counts WHERE country_code = 'IN'"
+    assert query(filled, possible) == [(1,)] * 4
     places = """SELECT region, place, count(*), sum(events) FROM weekly_counts_by_place
                 WHERE country = 'India' GROUP BY 1, 2 ORDER BY 1"""
     assert query(filled, places) == [("Maharashtra", "Pune", 4, 1), (None, None, 4, 0)]

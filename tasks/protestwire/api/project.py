@@ -23,6 +23,8 @@ from protestwire.errors import ProtestwireError
 from protestwire.exports import formats
 from protestwire.schema.filters import SCOPE, Filters
 from protestwire.settings import Settings
+from protestwire.store.counts import left_out
+from protestwire.store.counts.panel import BREAKDOWNS, LEVELS, Shape
 from protestwire.store.database import Cursor, Database, connected, server_url
 from protestwire.store.views import counts, exports, queries
 from protestwire.store.views.export_layouts import LAYOUTS
@@ -31,6 +33,7 @@ from protestwire.workflows.exporting import Export, omissions
 from protestwire.workflows.forgetting import forget as forgetting
 from protestwire.workflows.forgetting.forget import Forgotten
 from protestwire.workflows.forgetting.selection import Selection
+from protestwire.workflows.study import panels
 from protestwire.workflows.study.scopes import scoped
 
 # A URL, or libpq's "host=... dbname=...".
@@ -125,14 +128,42 @@ class Project:
         """The number of `events` by country, region, place, kind, day, week, month, year and more.
 
         A period is given by its first day. It is missing for events whose date is unknown or does
-        not fit in one period, so the counts add up to all events. There are no rows of zeros.
+        not fit in one period, so the counts add up to all events. By `form` or `issue`, an event
+        counts under each that it has. There are no rows of zeros: `panel` has those.
         """
         groupings = [one_of(name, counts.GROUPINGS, "grouping") for name in several(by)]
         chosen = arguments.event_filters(filters)
         with self._connected() as database, exports.snapshot(database) as cursor:
             chosen = scoped(cursor, chosen)
             found = frame(*counts.count_events(cursor, groupings, chosen))
-            return _with_warnings(found, cursor, "events", chosen)
+            notes = left_out.of_groupings(cursor, chosen, groupings)
+            return _with_warnings(found, cursor, "events", chosen, notes)
+
+    @python_errors()
+    def panel(
+        self,
+        period: str = "month",
+        *,
+        level: str = "country",
+        by: str | Sequence[str] = "kind",
+        **filters: object,
+    ) -> pd.DataFrame:
+        """A row for each country or region and each day, week, month or year, with denominators.
+
+        `events` is 0 where there was news and no event, and missing where there was neither. `by`
+        adds columns for each kind, form or issue. `attrs["warnings"]` says what is left out.
+        """
+        shape = Shape(
+            one_of(period, counts.PERIODS, "period"),
+            one_of(level, LEVELS, "level"),
+            [one_of(name, BREAKDOWNS, "breakdown") for name in several(by)],
+        )
+        chosen = arguments.event_filters(filters)
+        with self._connected() as database, exports.snapshot(database) as cursor:
+            chosen = scoped(cursor, chosen)
+            table, notes = panels.panel(cursor, chosen, shape)
+            found = frame([(column.name, column.type) for column in table.columns], table.rows)
+            return _with_warnings(found, cursor, "events", chosen, notes)
 
     @python_errors()
     def sql(
@@ -216,11 +247,11 @@ class Project:
 
 
 def _with_warnings(
-    found: pd.DataFrame, cursor: Cursor, layout: str, filters: Filters
+    found: pd.DataFrame, cursor: Cursor, layout: str, filters: Filters, notes: Sequence[str] = ()
 ) -> pd.DataFrame:
     if filters.scope and layout != "acled":
         found[SCOPE.name] = filters.scope.name
     # Only if there are any: pandas copies `attrs` at every step, and stores it in Parquet.
-    if warnings := omissions(cursor, layout, filters):
+    if warnings := [*omissions(cursor, layout, filters), *notes]:
         found.attrs["warnings"] = warnings
     return found

@@ -31,7 +31,7 @@ from protestwire.cli.models import (
     train,
     train_coder,
 )
-from protestwire.cli.study import scopes
+from protestwire.cli.study import panel, scopes
 from protestwire.errors import ProtestwireError
 from protestwire.settings import Settings, keras_variables
 from protestwire.text.display import printable
@@ -62,6 +62,7 @@ for command in (
     places.places,
     scopes.scopes,
     export.export,
+    panel.panel,
     report.report,
     database.sql,
     database.status,

@@ -2,7 +2,7 @@
 
 import sys
 from pathlib import Path
-from typing import Any
+from typing import Any, BinaryIO
 
 import click
 
@@ -14,10 +14,16 @@ from protestwire.settings import Settings
 from protestwire.text.display import count
 
 
-def _check_format(context: click.Context, option: click.Parameter, name: str | None) -> str | None:
+def check_format(context: click.Context, option: click.Parameter, name: str | None) -> str | None:
     if name is not None and not formats.format_named(name):
         raise click.BadParameter(f"{name} is not one of {', '.join(formats.FORMATS)}.")
     return name and formats.format_named(name)
+
+
+def target_of(file: str) -> Path | BinaryIO:
+    if not file:
+        raise ProtestwireError("FILE is empty. For standard output, write -.")
+    return sys.stdout.buffer if file == "-" else Path(file)
 
 
 @click.command()
@@ -26,7 +32,7 @@ def _check_format(context: click.Context, option: click.Parameter, name: str | N
     "--format",
     "format_name",
     metavar="NAME",
-    callback=_check_format,
+    callback=check_format,
     help=f"One of {', '.join(formats.FORMATS)}.  [default: FILE's suffix; csv for - or a release]",
 )
 @click.option(
@@ -60,10 +66,7 @@ def export(
     from protestwire.workflows.study.scopes import scoped
 
     filters = parse_filters(given)
-    if not file:
-        raise ProtestwireError("FILE is empty. For standard output, write -.")
-    target = sys.stdout.buffer if file == "-" else Path(file)
-    asked = Export(target, filters, layout, format_name, release, force, verbatim)
+    asked = Export(target_of(file), filters, layout, format_name, release, force, verbatim)
     with open_database(settings) as database:
         rows = asked.write(database, tell)
         with database.transaction() as cursor:

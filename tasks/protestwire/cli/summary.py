@@ -140,6 +140,6 @@ def print_findings(cursor: Cursor) -> None:
         rows = ((day, kind, f"{chance:.2f}", text) for day, kind, chance, text in events)
         print_table(["published", "kind", "prob.", "surest event sentences"], rows, WIDTH)
     say("\nQuery them:")
-    say(f'  {program()} sql "SELECT kind, count(*) FROM event_sentences GROUP BY kind"')
-    say(f'  {program()} sql --csv "SELECT * FROM event_sentences" > event_sentences.csv')
+    say(f'  {program()} sql "SELECT kind, count(*) FROM events GROUP BY kind"')
+    say(f"  {program()} panel panel.csv --period month")
     say(f"  {program()} export events.csv")

@@ -35,6 +35,14 @@ def format_of(path: Path, asked: str | None) -> str:
     raise ProtestwireError(f"End the name {path} with one of {suffixes}, or give --format.")
 
 
+def format_for(target: Path | BinaryIO, asked: str | None) -> str:
+    if isinstance(target, Path):
+        return format_of(target, asked)
+    if asked not in (None, *TEXT_FORMATS):
+        raise ProtestwireError(f"{asked} cannot go to standard output. Name a file.")
+    return asked or "csv"
+
+
 def write_table(table: Table, file: BinaryIO, format_name: str, *, verbatim: bool = False) -> None:
     options = {"verbatim": verbatim} if format_name == "csv" else {}
     import_module(f"protestwire.exports.{FORMATS[format_name]}").write(table, file, **options)

@@ -33,6 +33,11 @@ def write(table: Table, file: BinaryIO) -> None:
         data_label=f"protestwire {table.name}",
         convert_strl=long_texts,
         convert_dates={column.name: "td" for column in table.columns if column.type == "date"},
+        value_labels={
+            column.name: dict(enumerate(column.labels, 1))
+            for column in table.columns
+            if column.labels
+        },
         variable_labels={
             column.name: textwrap.shorten(column.meaning, LONGEST_LABEL, placeholder="...")
             for column in table.columns

@@ -88,6 +88,11 @@ def region_called(name: str, code: str) -> Place | None:
     return next(filter(None, (_first(key, code, "region") for key in area_keys(name))), None)
 
 
+def regions() -> list[tuple[str, str]]:
+    """Every first-level region, after its country's code."""
+    return _select("SELECT DISTINCT country, region FROM places WHERE precision = 'region'")
+
+
 @cache
 def well_known(language: Language) -> frozenset[str]:
     """The keys of countries, and of large regions and towns."""

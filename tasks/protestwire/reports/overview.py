@@ -9,9 +9,12 @@ from typing import Any
 
 from protestwire.reports import templating
 from protestwire.reports.assets import ASSETS
-from protestwire.reports.timeline import timeline
+from protestwire.reports.timeline import axis, timeline
 from protestwire.schema.filters import Filters
 from protestwire.schema.labels import KINDS
+from protestwire.store.counts import articles as counted_articles
+from protestwire.store.counts import events as counted_events
+from protestwire.store.counts.left_out import by_date_filter
 from protestwire.store.database import Cursor
 from protestwire.store.views import exports, overview, status
 
@@ -22,16 +25,20 @@ _FOLDERS = re.compile(r"(?<!\S)(?:\w+:/)?/[^?]*/([^/?]*)(?:\?\S*)?")
 
 
 def contents(cursor: Cursor, filters: Filters, limit: int, offset: int = 0) -> dict[str, Any]:
-    articles = overview.articles_by_day(cursor, filters)
-    chosen = overview.choose(cursor, filters, limit, offset)
-    bars = timeline(chosen.by_day, articles, filters.first, filters.last)
-    is_dated = filters.first or filters.last
+    known = counted_articles.span(cursor, filters)
+    known = known if known[0] else counted_events.span(cursor)
+    unit, periods = axis(known, (filters.first, filters.last))
+    articles = counted_articles.by_period(cursor, filters, unit)
+    chosen = counted_events.choose(cursor, filters, unit, limit, offset)
+    bars = timeline(unit, periods, chosen.by_period, articles)
     return {
         "has_articles": overview.has_articles(cursor),
         "is_filtered": filters.is_narrowing,
         "notes": filters.notes,
         "counts": chosen.counts,
-        "articles": sum(bars.articles) + (0 if is_dated else articles.get(None, 0)),
+        "articles": sum(articles.values()),
+        "is_by_country": filters.countries is not None and not filters.source,
+        "date_notes": by_date_filter(cursor, filters),
         "waiting": max(exports.unsettled(cursor).values()),
         "timeline": bars,
         "timeline_chart": {
@@ -42,7 +49,7 @@ def contents(cursor: Cursor, filters: Filters, limit: int, offset: int = 0) -> d
         },
         "map_chart": chosen.places,
         "by_label": chosen.by_label,
-        "events": chosen.latest,
+        "events": overview.details(cursor, chosen.latest_ids),
         "runs": status.recent_runs(cursor, NEWEST),
         "rejects": overview.rejects(cursor, NEWEST),
         "gaps": overview.gaps(cursor, filters, NEWEST),

@@ -177,8 +177,20 @@ class DateColumns(Field[EventDate | None]):
         ),
     )
     filters = (
-        Filter("from", "day", "Only events dated on or after this day.", "event_date", "at least"),
-        Filter("to", "day", "Only events dated on or before this day.", "event_date", "at most"),
+        Filter(
+            "from",
+            "day",
+            "Only events that may have begun on or after this day.",
+            "event_date",
+            "at least",
+        ),
+        Filter(
+            "to",
+            "day",
+            "Only events that may have begun on or before this day.",
+            "event_date",
+            "at most",
+        ),
     )
 
     def to_row(self, value: EventDate | None) -> Row:

@@ -15,6 +15,8 @@ class Column:
     name: str
     type: ColumnType
     meaning: str
+    # What its values 1, 2, 3 and so on stand for, in the formats that can say so.
+    labels: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True)

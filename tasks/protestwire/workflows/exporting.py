@@ -11,6 +11,7 @@ from protestwire.exports.drafts import check_file, check_room, drafted
 from protestwire.exports.release import check_folder, write_release
 from protestwire.schema.filters import Filters
 from protestwire.schema.progress import OnNotice
+from protestwire.store.counts.left_out import by_date_filter
 from protestwire.store.database import Cursor, Database
 from protestwire.store.views import exports
 from protestwire.store.views.export_layouts import ACLED, EVENTS, LAYOUTS
@@ -63,17 +64,14 @@ class Export:
         (check_folder if self.release else check_file)(path, force=self.force)
 
     def _format(self) -> str:
-        asked = self.format_name
-        if isinstance(self.target, Path):
-            return asked or "csv" if self.release else formats.format_of(self.target, asked)
-        if asked not in (None, *formats.TEXT_FORMATS):
-            raise ProtestwireError(f"{asked} cannot go to standard output. Name a file.")
-        return asked or "csv"
+        if self.release:
+            return self.format_name or "csv"
+        return formats.format_for(self.target, self.format_name)
 
 
 def omissions(cursor: Cursor, layout: str, filters: Filters) -> list[str]:
     """What a table of these events lacks."""
-    warnings = filters.notes
+    warnings = [*filters.notes, *by_date_filter(cursor, filters)]
     unsettled = exports.unsettled(cursor).items()
     if waiting := [f"{count(n, 'article')} in {backlog}" for backlog, n in unsettled if n]:
         warnings.append(

@@ -22,6 +22,7 @@ from protestwire.stages.load import load
 from protestwire.stages.planning import plan
 from protestwire.stages.split import split
 from protestwire.store import sentences
+from protestwire.store.counts import tallies
 from protestwire.store.database import Database
 from protestwire.store.events import event_backlog
 from protestwire.store.runs import backlog, runs
@@ -177,7 +178,9 @@ def finish(database: Database, run: Run) -> Summary:
         runs.close(cursor, run, error)
         if summary.files_read or run.job.reclassifies:
             sentences.refresh_statistics(cursor)
-        return runs.summary(cursor, run)
+        summary = runs.summary(cursor, run)
+    tallies.fold(database)
+    return summary
 
 
 @contextmanager

@@ -14,6 +14,7 @@ from protestwire.schema.outlets import Outlet
 from protestwire.schema.progress import OnProgress
 from protestwire.stages import outlets as homes
 from protestwire.stages.reprints import mark_reprints
+from protestwire.store.counts import tallies
 from protestwire.store.database import Database
 from protestwire.store.events import event_backlog, own_places
 from protestwire.store.ingest import outlets
@@ -82,6 +83,7 @@ def _settle_events(database: Database, report: OnProgress) -> None:
     from protestwire.stages.merge import settle_events
 
     settle_events(database, report, with_backfills=False)
+    tallies.fold(database)
 
 
 def _outlet_called(typed: str, known: Sequence[str]) -> str:

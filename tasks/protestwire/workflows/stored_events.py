@@ -6,6 +6,7 @@ from protestwire.errors import ProtestwireError
 from protestwire.schema.progress import OnProgress
 from protestwire.stages.outlets import learn_outlets
 from protestwire.stages.verdicts import republish
+from protestwire.store.counts import tallies
 from protestwire.store.database import Cursor, Database, NamedRow
 from protestwire.store.events import event_backlog, event_checks
 from protestwire.store.labels import review_labels
@@ -39,5 +40,6 @@ def rebuild(database: Database, report: OnProgress) -> int:
     from protestwire.stages.merge import settle_events
 
     settle_events(database, report)
+    tallies.fold(database)
     with database.transaction() as cursor:
         return event_views.totals(cursor)[0]

@@ -8,6 +8,14 @@ const titled = (text) => ({ title: { text, standoff: 8 }, automargin: true, grid
 const LEGEND = { orientation: "h", x: 0, y: 1, yanchor: "bottom", traceorder: "normal" };
 const DAY = 24 * 3600 * 1000;
 
+const SHADE = { type: "rect", yref: "paper", y0: 0, y1: 1, layer: "below", opacity: 0.6, line: { width: 0 } };
+
+function after(day, unit) {
+  const next = new Date(day);
+  next.setUTCMonth(next.getUTCMonth() + ({ month: 1, year: 12 }[unit] ?? 0), next.getUTCDate() + ({ day: 1, week: 7 }[unit] ?? 0));
+  return next.toISOString();
+}
+
 const CHARTS = {
   timeline({ unit, periods, events, articles }) {
     const width = { day: DAY, week: 7 * DAY, month: "M1", year: "M12" }[unit];
@@ -18,8 +26,19 @@ const CHARTS = {
     traces.push({ ...bar, y: articles, yaxis: "y2", name: "articles", showlegend: false, marker: { color: colour("faint") } });
     const totals = periods.map((_, at) => events.reduce((sum, [, y]) => sum + y[at], 0));
     const hoverformat = { day: "%e %b %Y", week: "week of %e %b %Y", month: "%b %Y", year: "%Y" }[unit];
+    // A null bar would look like a zero.
+    const ends = [...periods.slice(1), after(periods.at(-1), unit)];
+    const lead = unit === "day" ? DAY / 2 : 0;
+    const shapes = [];
+    articles.forEach((number, at) => {
+      if (number) return;
+      const x1 = Date.parse(ends[at]) - lead;
+      if (at && !articles[at - 1]) shapes.at(-1).x1 = x1;
+      else shapes.push({ ...SHADE, fillcolor: colour("line"), x0: Date.parse(periods[at]) - lead, x1 });
+    });
+    for (const shape of shapes) for (const end of ["x0", "x1"]) shape[end] = new Date(shape[end]).toISOString().slice(0, 19);
     return [traces, {
-      barmode: "stack", bargap: periods.length > 80 ? 0 : 0.15, hovermode: "x unified", showlegend: true, legend: LEGEND,
+      shapes, barmode: "stack", bargap: periods.length > 80 ? 0 : 0.15, hovermode: "x unified", showlegend: true, legend: LEGEND,
       xaxis: { type: "date", anchor: "y2", ticks: "outside", hoverformat, automargin: true, dtick: unit === "day" && periods.length < 8 ? DAY : undefined },
       yaxis: { ...titled("Events"), ...counting(Math.max(...totals)), domain: [0.32, 1] },
       yaxis2: { ...titled("Articles"), ...counting(Math.max(...articles)), domain: [0, 0.24], nticks: 3 },

@@ -1,18 +1,22 @@
-"""Plain counts of events. Each event is in exactly one row."""
+"""Plain counts of events. Each is in exactly one row, or in one for each of its forms or issues."""
 
 from collections.abc import Sequence
+from dataclasses import dataclass
 
-from protestwire.schema.fields import COLUMNS
+from protestwire.schema.field_types import ManyOf
+from protestwire.schema.fields import COLUMNS, FIELDS
 from protestwire.schema.filters import Filters
 from protestwire.schema.tables import Cells
 from protestwire.store.database import Cursor
 from protestwire.store.views.event_filters import chosen, parameters
 
 PERIODS = ("day", "week", "month", "year")
+# The column of each grouping of which an event may have several values.
+LISTS = {field.name.removesuffix("s"): field.name for field in FIELDS if isinstance(field, ManyOf)}
 
 _TYPES: dict[str, str] = {
     **{column.name: column.type for column in COLUMNS if column.type in ("text", "boolean")},
-    "country": "text",
+    **dict.fromkeys(("country", *LISTS), "text"),
     **dict.fromkeys(PERIODS, "date"),
 }
 # The columns of each. A place brings those that tell it from its namesakes.
@@ -23,28 +27,43 @@ GROUPINGS = {name: (name,) for name in _TYPES} | {
     "place": ("country_code", "country", "region", "place"),
 }
 
-_LAST_POSSIBLE_DAY = """event_date + CASE date_precision
-    WHEN 'week' THEN interval '6 days' WHEN 'month' THEN interval '1 month -1 day'
-    WHEN 'year' THEN interval '1 year -1 day' ELSE interval '0' END"""
+
+@dataclass(frozen=True)
+class Grouping:
+    """`keys` are expressions over rows with an event's columns, once `joins` follow those."""
+
+    columns: list[tuple[str, str]]
+    keys: list[str]
+    joins: str
+
+
+def grouping(by: Sequence[str]) -> Grouping:
+    names = list(dict.fromkeys(name for one in by for name in GROUPINGS[one]))
+    lists = (
+        f"LEFT JOIN unnest({LISTS[name]}) AS {name} ON true" for name in names if name in LISTS
+    )
+    return Grouping(
+        [(name, _TYPES[name]) for name in names],
+        [_period(name) if name in PERIODS else name for name in names],
+        " ".join(["LEFT JOIN countries USING (country_code)", *lists]),
+    )
 
 
 def count_events(
     cursor: Cursor, by: Sequence[str], filters: Filters
 ) -> tuple[list[tuple[str, str]], list[Cells]]:
     """Each column's name and type, and the rows."""
-    names = list(dict.fromkeys(name for grouping in by for name in GROUPINGS[grouping]))
-    keys = [_period(name) if name in PERIODS else name for name in names]
-    numbers = ", ".join(str(number) for number in range(1, len(keys) + 1))
+    groups = grouping(by)
+    numbers = ", ".join(str(number) for number in range(1, len(groups.keys) + 1))
     cursor.execute(
-        f"""SELECT {", ".join([*keys, "count(*)"])}
-            FROM events LEFT JOIN countries USING (country_code) WHERE {chosen(filters)}
+        f"""SELECT {", ".join([*groups.keys, "count(*)"])}
+            FROM events {groups.joins} WHERE {chosen(filters)}
             {numbers and f"GROUP BY {numbers} ORDER BY {numbers}"}""",
         parameters(filters),
     )
-    return [*((name, _TYPES[name]) for name in names), ("events", "integer")], cursor.fetchall()
+    return [*groups.columns, ("events", "integer")], cursor.fetchall()
 
 
 def _period(unit: str) -> str:
     """Null unless all the days on which the event may have begun are in one period."""
-    first = f"date_trunc('{unit}', event_date::timestamp)"
-    return f"CASE WHEN {first} = date_trunc('{unit}', {_LAST_POSSIBLE_DAY}) THEN {first}::date END"
+    return f"period_of('{unit}', event_date, date_precision)"

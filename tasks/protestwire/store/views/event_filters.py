@@ -11,6 +11,9 @@ IS_OF_SOURCE = "lower(source) = lower(%(source)s)"
 # That of the sentences' index.
 _SEARCH = lang.default().search_configuration
 _OPERATORS = {"at least": ">=", "at most": "<=", "one of": "IN", "is": "="}
+# A week, month or year passes if any of its days does. The first part is for the index.
+_MAY_BEGIN_FROM = """event_date > %(from)s - 366
+    AND (event_date >= %(from)s OR last_possible_day(event_date, date_precision) >= %(from)s)"""
 _OF_OTHER_TABLES = {
     "source": f"""event_id IN (SELECT event_id FROM event_reports JOIN articles USING (article_id)
                                WHERE {IS_OF_SOURCE} AND NOT is_withdrawn)""",
@@ -22,10 +25,10 @@ _OF_OTHER_TABLES = {
 }
 
 
-def chosen(filters: Filters) -> str:
+def chosen(filters: Filters, *, on_any_day: bool = False) -> str:
     """The condition, which takes `parameters`."""
     assert filters.is_scoped, "Pass parsed filters through workflows.study.scopes.scoped first."
-    return " AND ".join([_own(filters), *_of_scope(filters)])
+    return " AND ".join([_own(filters, on_any_day), *_of_scope(filters, on_any_day)])
 
 
 def parameters(filters: Filters) -> dict[str, object]:
@@ -37,17 +40,21 @@ def parameters(filters: Filters) -> dict[str, object]:
     return values | {"from": filters.first, "to": filters.last, "source": filters.source}
 
 
-def _own(filters: Filters) -> str:
-    return " AND ".join(_condition(FILTERS[name]) for name in filters.given) or "true"
+def _own(filters: Filters, on_any_day: bool) -> str:
+    names = (name for name in filters.given if not (on_any_day and name in ("from", "to")))
+    return " AND ".join(_condition(FILTERS[name]) for name in names) or "true"
 
 
-def _of_scope(filters: Filters) -> list[str]:
-    return [_own(filters.scope.filters).replace("%(", "%(scope_")] if filters.scope else []
+def _of_scope(filters: Filters, on_any_day: bool) -> list[str]:
+    scope = filters.scope
+    return [_own(scope.filters, on_any_day).replace("%(", "%(scope_")] if scope else []
 
 
 def _condition(one: Filter) -> str:
     if one.column is None:
         return _OF_OTHER_TABLES[one.name]
+    if one.name == "from":
+        return _MAY_BEGIN_FROM
     if one.comparison == "any of":
         return f"EXISTS (SELECT FROM unnest({one.column}) AS _ (name) WHERE name IN %({one.name})s)"
     return f"{one.column} {_OPERATORS[one.comparison]} %({one.name})s"

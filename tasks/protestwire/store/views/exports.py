@@ -1,6 +1,6 @@
 """Reading tables for export, from one snapshot and in pieces."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 
 from protestwire.schema.filters import SCOPE, Filters, with_scope
@@ -45,7 +45,7 @@ def table(cursor: Cursor, layout: Layout, filters: Filters) -> Table:
     meaning = layout.meaning or one_row(cursor)[0]
     selected = ", ".join(f'"{column.name}"' for column in columns)
     query = f"SELECT {selected} FROM {_source(layout, filters)} ORDER BY {layout.order}"
-    rows = _rows(cursor, layout.name, query, filters)
+    rows = streamed(cursor, layout.name, query, parameters(filters))
     if filters.scope and layout is not ACLED:
         columns, rows = (*columns, SCOPE), with_scope(rows, filters.scope)
     return Table(layout.name, meaning, columns, size(cursor, layout, filters), rows)
@@ -83,9 +83,11 @@ def _source(layout: Layout, filters: Filters) -> str:
     return layout.source.format(chosen=chosen(filters))
 
 
-def _rows(cursor: Cursor, name: str, query: str, filters: Filters) -> Iterator[Cells]:
+def streamed(
+    cursor: Cursor, name: str, query: str, values: Mapping[str, object]
+) -> Iterator[Cells]:
     # Not closed here: the transaction's end does that, even if the rows are abandoned.
     on_server = cursor.connection.cursor(f"export_{name}")
-    on_server.execute(query, parameters(filters))
+    on_server.execute(query, values)
     while rows := on_server.fetchmany(ROWS_PER_FETCH):
         yield from rows

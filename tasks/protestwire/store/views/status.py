@@ -26,17 +26,17 @@ class Totals:
 
 def totals(cursor: Cursor) -> Totals:
     cursor.execute(
-        """SELECT count(*),
-                  count(*) FILTER (WHERE published_on IS NULL),
-                  count(published_as_written) FILTER (WHERE published_on IS NULL),
-                  count(*) FILTER (WHERE is_event_article),
+        """SELECT coalesce(sum(articles), 0),
+                  coalesce(sum(articles) FILTER (WHERE published_on IS NULL), 0),
+                  (SELECT count(published_as_written) FROM articles WHERE published_on IS NULL),
+                  coalesce(sum(event_articles), 0),
                   (SELECT count(*) FROM sentences),
                   (SELECT count(*) FROM event_sentences),
                   (SELECT count(*) FROM rejected_records),
-                  count(duplicate_of),
+                  coalesce(sum(reprints), 0),
                   (SELECT count(*) FROM all_event_sentences WHERE NOT is_event_article),
-                  count(*) FILTER (WHERE is_partial)
-           FROM articles"""
+                  coalesce(sum(partial_articles), 0)
+           FROM daily_articles"""
     )
     return Totals(*one_row(cursor))
 
@@ -90,7 +90,7 @@ def unclassified_languages(cursor: Cursor) -> Rows:
 
 def models(cursor: Cursor) -> Rows:
     cursor.execute(
-        """SELECT classified_by, count(*) FROM articles WHERE classified_by IS NOT NULL
+        """SELECT classified_by, sum(articles) FROM daily_articles WHERE classified_by IS NOT NULL
            GROUP BY 1 ORDER BY 2 DESC, 1"""
     )
     return cursor.fetchall()
@@ -98,7 +98,7 @@ def models(cursor: Cursor) -> Rows:
 
 def undated_by_source(cursor: Cursor, limit: int) -> Rows:
     cursor.execute(
-        """SELECT source, count(*) FROM articles WHERE published_on IS NULL
+        """SELECT source, sum(articles) FROM daily_articles WHERE published_on IS NULL
            GROUP BY 1 ORDER BY 2 DESC, 1 LIMIT %s""",
         [limit],
     )

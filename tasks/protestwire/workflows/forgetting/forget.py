@@ -12,6 +12,7 @@ from protestwire.errors import ProtestwireError
 from protestwire.schema.progress import OnProgress
 from protestwire.stages.registry import user_name
 from protestwire.stages.reprints import mark_reprints
+from protestwire.store.counts import tallies
 from protestwire.store.database import Cursor, Database
 from protestwire.store.events import event_backlog
 from protestwire.store.forgetting import barring, choosing, copies, erasing, quotes
@@ -111,6 +112,7 @@ def forget(
     from protestwire.stages.merge import settle_articles
 
     settle_articles(database, changed, report)
+    tallies.fold(database)
     return replace(forgotten, number=number)
 
 

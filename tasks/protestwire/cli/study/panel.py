@@ -1,0 +1,60 @@
+"""`panel`."""
+
+from typing import Any
+
+import click
+
+from protestwire.cli.event_filters import filtering
+from protestwire.cli.export import check_format, target_of
+from protestwire.cli.output import tell
+from protestwire.settings import Settings
+from protestwire.text.display import count
+
+
+def _choice(*names: str) -> click.Choice[str]:
+    return click.Choice(names, case_sensitive=False)
+
+
+@click.command()
+@click.argument("file")
+@click.option("--period", type=_choice("day", "week", "month", "year"), default="month")
+@click.option("--level", type=_choice("country", "region"), default="country")
+@click.option(
+    "--by",
+    type=_choice("kind", "form", "issue"),
+    multiple=True,
+    default=["kind"],
+    help="Add columns of events, participants and deaths for each. Repeat it for several.",
+)
+@click.option(
+    "--format",
+    "format_name",
+    metavar="NAME",
+    callback=check_format,
+    help="csv, dta, parquet or xlsx.  [default: FILE's suffix; csv for -]",
+)
+@filtering
+@click.option("--force", is_flag=True, help="Replace FILE if it exists.")
+@click.pass_obj
+def panel(
+    settings: Settings,
+    /,
+    file: str,
+    period: str,
+    level: str,
+    by: tuple[str, ...],
+    format_name: str | None,
+    force: bool,
+    **given: Any,
+) -> None:
+    """Write events and articles for each place and period to FILE, or to standard output for -."""
+    from protestwire.exports.typed_filters import parse_filters
+    from protestwire.store.counts.panel import Shape
+    from protestwire.store.database import open_database
+    from protestwire.workflows.study.panels import PanelFile
+
+    shape = Shape(period, level, by)
+    asked = PanelFile(target_of(file), parse_filters(given), shape, format_name, force)
+    with open_database(settings) as database:
+        rows = asked.write(database, tell)
+    tell(f"Wrote {count(rows, 'row')}{'' if file == '-' else f' to {file}'}.")
