@@ -85,7 +85,7 @@ CREATE TABLE variable_classifiers (
     variable   text PRIMARY KEY REFERENCES variables ON DELETE CASCADE,
     coder      text NOT NULL,
     classes    jsonb NOT NULL,
-    weights    double precision[] NOT NULL,
+    weights    bytea NOT NULL,
     score      jsonb NOT NULL,
     trained_by text NOT NULL,
     trained_at timestamptz NOT NULL DEFAULT clock_timestamp()
@@ -94,7 +94,7 @@ COMMENT ON TABLE variable_classifiers IS 'The logistic regressions that fill var
 COMMENT ON COLUMN variable_classifiers.variable IS 'The variable.';
 COMMENT ON COLUMN variable_classifiers.coder IS 'Version of the coder whose vectors it reads.';
 COMMENT ON COLUMN variable_classifiers.classes IS 'The values that it can predict.';
-COMMENT ON COLUMN variable_classifiers.weights IS 'A column for each of those, and a row for each element of a vector and the intercept.';
+COMMENT ON COLUMN variable_classifiers.weights IS '32-bit floats, little-endian, with a column for each of those.';
 COMMENT ON COLUMN variable_classifiers.score IS 'How it did in cross-validation.';
 COMMENT ON COLUMN variable_classifiers.trained_by IS 'The account that asked for it.';
 COMMENT ON COLUMN variable_classifiers.trained_at IS 'When it learnt.';
@@ -109,7 +109,7 @@ CREATE TABLE variable_predictions (
 COMMENT ON TABLE variable_predictions IS 'What the classifiers say, also where a person''s answer overrules it.';
 COMMENT ON COLUMN variable_predictions.event_id IS 'The event.';
 COMMENT ON COLUMN variable_predictions.variable IS 'The variable.';
-COMMENT ON COLUMN variable_predictions.value IS 'The likeliest value.';
+COMMENT ON COLUMN variable_predictions.value IS 'The value that it chose.';
 COMMENT ON COLUMN variable_predictions.probability IS 'Its probability.';
 
 CREATE VIEW event_variables AS

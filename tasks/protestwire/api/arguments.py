@@ -67,6 +67,8 @@ def event_filters(given: Mapping[str, object]) -> Filters:
     typed = {}
     for keyword, value in given.items():
         one = _FILTERS[one_of(keyword_for(keyword), _FILTERS, "filter")]
+        if one.type == "conditions" and isinstance(value, Mapping):
+            value = [f"{name}={','.join(map(str, several(own)))}" for name, own in value.items()]
         if isinstance(value, datetime):
             value = value.isoformat().partition("T")[0]
         elif isinstance(value, Iterable) and not isinstance(value, str):

@@ -18,6 +18,7 @@ from protestwire.api.frames import frame
 from protestwire.api.progress import progress_bars
 from protestwire.api.results import Exported, RunSummary, summarise
 from protestwire.api.scopes import Scopes
+from protestwire.api.variables import Variables
 from protestwire.api.wording import python_errors
 from protestwire.errors import ProtestwireError
 from protestwire.exports import formats
@@ -82,7 +83,11 @@ class Project:
 
     @property
     def scopes(self) -> Scopes:
-        return Scopes(self._connected)
+        return Scopes(self._transaction)
+
+    @property
+    def variables(self) -> Variables:
+        return Variables(self._transaction)
 
     @python_errors()
     def run(
@@ -131,12 +136,14 @@ class Project:
         not fit in one period, so the counts add up to all events. By `form` or `issue`, an event
         counts under each that it has. There are no rows of zeros: `panel` has those.
         """
-        groupings = [one_of(name, counts.GROUPINGS, "grouping") for name in several(by)]
         chosen = arguments.event_filters(filters)
         with self._connected() as database, exports.snapshot(database) as cursor:
             chosen = scoped(cursor, chosen)
+            known = counts.groupings(chosen.variables)
+            groupings = [one_of(name, known, "grouping") for name in several(by)]
             found = frame(*counts.count_events(cursor, groupings, chosen))
             notes = left_out.of_groupings(cursor, chosen, groupings)
+            notes += [one.note for one in chosen.variables if one.name in groupings]
             return _with_warnings(found, cursor, "events", chosen, notes)
 
     @python_errors()
@@ -236,6 +243,11 @@ class Project:
             raise ProtestwireError(f"{number!r:.60} is not the number of a forgetting.")
         with self._connected() as database:
             return forgetting.readmit(database, int(number))
+
+    @contextmanager
+    def _transaction(self) -> Iterator[Cursor]:
+        with self._connected() as database, database.transaction() as cursor:
+            yield cursor
 
     @contextmanager
     def _connected(self, settings: Settings | None = None) -> Iterator[Database]:

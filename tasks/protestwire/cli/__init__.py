@@ -31,7 +31,7 @@ from protestwire.cli.models import (
     train,
     train_coder,
 )
-from protestwire.cli.study import panel, scopes
+from protestwire.cli.study import panel, scopes, variables
 from protestwire.errors import ProtestwireError
 from protestwire.settings import Settings, keras_variables
 from protestwire.text.display import printable
@@ -61,6 +61,7 @@ for command in (
     places.outlets,
     places.places,
     scopes.scopes,
+    variables.variables,
     export.export,
     panel.panel,
     report.report,

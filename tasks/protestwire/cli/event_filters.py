@@ -33,7 +33,7 @@ def _option(one: Filter) -> Callable[[options.Command], options.Command]:
         return click.option(f"--{flag}", type=float, help=one.help)
     return click.option(
         f"--{flag}",
-        metavar={"day": "YYYY-MM-DD", "count": "NUMBER"}.get(one.type),
+        metavar={"day": "YYYY-MM-DD", "count": "NUMBER", "conditions": "NAME=VALUE"}.get(one.type),
         multiple=one.takes_several,
         callback=partial(_check, one),
         help=one.help,

@@ -5,6 +5,7 @@ from contextlib import suppress
 from typing import Any, assert_never
 
 from protestwire.errors import ProtestwireError
+from protestwire.exports.typed_variables import condition_parts
 from protestwire.schema.dates import typed_day
 from protestwire.schema.fields import FILTERS
 from protestwire.schema.filters import Filter, Filters
@@ -54,6 +55,8 @@ def parse_value(one: Filter, typed: object) -> Any:
             if (flag := _FLAGS.get(str(typed).lower())) is None:
                 raise ProtestwireError(f"`{one.name}` is yes or no.")
             return flag
+        case "conditions":
+            return _conditions(_several(typed)) or None
         case _:
             assert_never(one.type)
 
@@ -90,6 +93,12 @@ def _choices(given: Iterable[str], choices: tuple[str, ...]) -> tuple[str, ...]:
         if name not in choices:
             raise ProtestwireError(f"{name!r} is not one of {', '.join(choices)}.")
     return tuple(chosen)
+
+
+def _conditions(given: Iterable[str]) -> tuple[str, ...]:
+    """Only their form is checked here: the database knows the variables."""
+    parts = (condition_parts(words(text) or "") for text in given)
+    return tuple(dict.fromkeys(map("".join, parts)))
 
 
 def _count(text: str, name: str) -> int | None:

@@ -301,6 +301,7 @@ COLUMNS = tuple(column for field in FIELDS for column in field.columns)
 _FILTERS = (
     *(one for field in FIELDS for one in field.filters),
     Filter("scope", "words", "A saved scope, or `all` for none.  [default: the one in use]"),
+    Filter("where", "conditions", "On a variable of your own, such as police=yes. Repeat it."),
     Filter("source", "words", "An outlet that reports it."),
     Filter("text", "words", "Words in one of its sentences."),
     Filter("checked", "flag", "Only events that a person has checked, or has not."),

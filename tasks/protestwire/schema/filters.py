@@ -3,12 +3,15 @@
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 from datetime import date
-from typing import Any, Literal
+from typing import TYPE_CHECKING, Any, Literal
 
 from protestwire.schema.tables import Cells, Column
 
+if TYPE_CHECKING:
+    from protestwire.schema.variables import Condition, Variable
+
 # In the order in which filters are offered.
-FilterType = Literal["day", "countries", "choices", "count", "share", "words", "flag"]
+FilterType = Literal["day", "countries", "choices", "count", "share", "words", "flag", "conditions"]
 
 # In place of a scope's name: all events, whichever scope is in use.
 NO_SCOPE = "all"
@@ -30,20 +33,23 @@ class Filter:
 
     @property
     def takes_several(self) -> bool:
-        return self.type in ("countries", "choices")
+        return self.type in ("countries", "choices", "conditions")
 
 
 @dataclass(frozen=True)
 class Filters:
     """The values, by filter's name. An event must pass them, and those of the scope too.
 
-    `parse_filters` makes them from what a person types, and `scoped` then looks the scope up.
+    `parse_filters` makes them from what a person types, and `scoped` then looks the names up.
     Read days, countries and the outlet from the properties, which heed both.
     """
 
     given: Mapping[str, Any] = field(default_factory=dict)
     scope: "Scope | None" = None
     saved_scopes: tuple[str, ...] = ()
+    # All that are declared, and what `where` asks of them, here and in the scope.
+    variables: "tuple[Variable, ...]" = ()
+    conditions: "tuple[Condition, ...]" = ()
     is_scoped: bool = True
 
     @property
@@ -81,11 +87,13 @@ class Filters:
     @property
     def notes(self) -> list[str]:
         """What must be said wherever the events that they choose are shown or counted."""
+        notes = list(dict.fromkeys(one.variable.note for one in self.conditions))
         if self.scope:
-            return [f"Only the scope {self.scope}."]
+            return [f"Only the scope {self.scope}.", *notes]
         if self.saved_scopes:
-            return [f"No scope applies. Saved, but not used here: {', '.join(self.saved_scopes)}."]
-        return []
+            unused = ", ".join(self.saved_scopes)
+            return [f"No scope applies. Saved, but not used here: {unused}.", *notes]
+        return notes
 
 
 @dataclass(frozen=True)

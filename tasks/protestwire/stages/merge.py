@@ -16,6 +16,7 @@ from protestwire.schema.merge_rules import highest
 from protestwire.schema.progress import OnProgress
 from protestwire.stages import extract
 from protestwire.stages.extract import by_article, extract_batch, extract_reports
+from protestwire.stages.study import filling
 from protestwire.store.database import Cursor, Database
 from protestwire.store.events import event_backlog, event_checks, event_reports, events
 from protestwire.store.events.event_reports import IS_LIVE, Reports
@@ -55,6 +56,7 @@ def merge_reports(
             _merge(cursor, batch)
         done += len(batch)
         report(min(done, total), total)
+    filling.follow_the_coder(database)
     report(total, total)
 
 
@@ -158,7 +160,9 @@ def _write(cursor: Cursor, facts: Mapping[str, Facts], event_of: Mapping[int, st
     if codes := sorted({one.country_code for one in facts.values() if one.country_code}):
         names = country_names()
         events.add_countries(cursor, ((code, *names[code]) for code in codes))
-    return events.save(cursor, facts, event_of)
+    losing = events.save(cursor, facts, event_of)
+    filling.fill_events(cursor, facts.keys() | losing)
+    return losing
 
 
 def _ids_of(cursor: Cursor, groups: list[list[int]], reports: Reports) -> list[str]:

@@ -4,10 +4,11 @@ from collections.abc import Mapping, Sequence
 from itertools import groupby
 
 import numpy as np
-from numpy.typing import NDArray
 from psycopg2.extras import execute_values
 
 from protestwire.schema.events import Report
+from protestwire.schema.merge_rules import fairly_common
+from protestwire.schema.variables import Features
 from protestwire.store.database import Cursor
 from protestwire.store.events.event_reports import IS_LIVE
 
@@ -29,20 +30,20 @@ def replace(cursor: Cursor, article_ids: Sequence[str], reports: Mapping[int, Re
     execute_values(cursor, "INSERT INTO report_vectors VALUES %s", rows)
 
 
-def of_events(
-    cursor: Cursor, event_ids: Sequence[str], coder: str
-) -> dict[str, NDArray[np.float32]]:
-    """The mean of that coder's vectors, outside reprints. An event that has none is left out."""
+def of_events(cursor: Cursor, event_ids: Sequence[str], coder: str) -> dict[str, Features]:
+    """From that coder's reports, outside reprints. An event that has none is left out."""
     cursor.execute(
-        f"""SELECT event_id, vector FROM event_reports JOIN report_vectors USING (report_id)
+        f"""SELECT event_id, vector, words FROM event_reports JOIN report_vectors USING (report_id)
             WHERE event_id = ANY(%s) AND coder = %s AND {IS_LIVE}
             ORDER BY event_id, article_id, positions""",
         [list(event_ids), coder],
     )
-    return {
-        event_id: np.mean([np.frombuffer(row[1], _STORED) for row in rows], 0, np.float32)
-        for event_id, rows in groupby(cursor, lambda row: row[0])
-    }
+    found = {}
+    for event_id, rows in groupby(cursor, lambda row: row[0]):
+        _, stored, words = zip(*rows, strict=True)
+        vector = np.mean([np.frombuffer(one, _STORED) for one in stored], 0, np.float32)
+        found[event_id] = Features(vector, frozenset(fairly_common(words)))
+    return found
 
 
 def main_coder(cursor: Cursor, event_ids: Sequence[str]) -> str | None:

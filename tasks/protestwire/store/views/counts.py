@@ -7,7 +7,9 @@ from protestwire.schema.field_types import ManyOf
 from protestwire.schema.fields import COLUMNS, FIELDS
 from protestwire.schema.filters import Filters
 from protestwire.schema.tables import Cells
+from protestwire.schema.variables import Variable
 from protestwire.store.database import Cursor
+from protestwire.store.study.columns import expressions
 from protestwire.store.views.event_filters import chosen, parameters
 
 PERIODS = ("day", "week", "month", "year")
@@ -37,14 +39,21 @@ class Grouping:
     joins: str
 
 
-def grouping(by: Sequence[str]) -> Grouping:
-    names = list(dict.fromkeys(name for one in by for name in GROUPINGS[one]))
+def groupings(variables: Sequence[Variable]) -> dict[str, tuple[str, ...]]:
+    """A user's variable brings its basis, so that no count mixes answers with predictions."""
+    return GROUPINGS | {one.name: (one.name, one.basis) for one in variables}
+
+
+def grouping(by: Sequence[str], variables: Sequence[Variable] = ()) -> Grouping:
+    names = list(dict.fromkeys(name for one in by for name in groupings(variables)[one]))
+    types = _TYPES | {column.name: column.type for one in variables for column in one.columns}
+    own = {name: sql for one in variables for name, sql in expressions(one).items()}
     lists = (
         f"LEFT JOIN unnest({LISTS[name]}) AS {name} ON true" for name in names if name in LISTS
     )
     return Grouping(
-        [(name, _TYPES[name]) for name in names],
-        [_period(name) if name in PERIODS else name for name in names],
+        [(name, types[name]) for name in names],
+        [_period(name) if name in PERIODS else own.get(name, name) for name in names],
         " ".join(["LEFT JOIN countries USING (country_code)", *lists]),
     )
 
@@ -53,7 +62,7 @@ def count_events(
     cursor: Cursor, by: Sequence[str], filters: Filters
 ) -> tuple[list[tuple[str, str]], list[Cells]]:
     """Each column's name and type, and the rows."""
-    groups = grouping(by)
+    groups = grouping(by, filters.variables)
     numbers = ", ".join(str(number) for number in range(1, len(groups.keys) + 1))
     cursor.execute(
         f"""SELECT {", ".join([*groups.keys, "count(*)"])}

@@ -3,6 +3,7 @@
 from protestwire import lang
 from protestwire.schema.fields import FILTERS
 from protestwire.schema.filters import Filter, Filters
+from protestwire.store.study import columns
 
 IS_CHECKED = """(confidence = 1
     AND event_id IN (SELECT event_id FROM event_checks WHERE replaced_by IS NULL))"""
@@ -28,12 +29,15 @@ _OF_OTHER_TABLES = {
 def chosen(filters: Filters, *, on_any_day: bool = False) -> str:
     """The condition, which takes `parameters`."""
     assert filters.is_scoped, "Pass parsed filters through workflows.study.scopes.scoped first."
-    return " AND ".join([_own(filters, on_any_day), *_of_scope(filters, on_any_day)])
+    of_variables = columns.tests(filters.conditions)
+    return " AND ".join([_own(filters, on_any_day), *_of_scope(filters, on_any_day), *of_variables])
 
 
 def parameters(filters: Filters) -> dict[str, object]:
     """Null for a filter that is not given."""
-    values = {name: filters.given.get(name) for name in FILTERS}
+    values = {name: filters.given.get(name) for name in FILTERS} | columns.values(
+        filters.conditions
+    )
     if filters.scope:
         values |= {f"scope_{name}": one for name, one in parameters(filters.scope.filters).items()}
     # Queries of articles read these, and must keep to the scope too.
@@ -41,7 +45,8 @@ def parameters(filters: Filters) -> dict[str, object]:
 
 
 def _own(filters: Filters, on_any_day: bool) -> str:
-    names = (name for name in filters.given if not (on_any_day and name in ("from", "to")))
+    left_out = ("where", "from", "to") if on_any_day else ("where",)
+    names = (name for name in filters.given if name not in left_out)
     return " AND ".join(_condition(FILTERS[name]) for name in names) or "true"
 
 

@@ -21,6 +21,8 @@ class Layout:
     meaning: str | None = None
     # If given, only these of the view's columns, in the view's order.
     allowed: frozenset[str] | None = None
+    # Whether the users' own variables follow.
+    has_variables: bool = False
 
 
 _IS_CHOSEN = "IN (SELECT event_id FROM events WHERE {chosen})"
@@ -30,13 +32,16 @@ _BY_SENTENCE = f"{_BY_DAY}, published_on, article_id, position"
 _OF_THE_EVENT = {"events": "kind event_date date_precision country_code place latitude longitude"}
 
 STORED_EVENTS = Layout("events", "events", "events WHERE {chosen}", _BY_DAY)
-EVENTS = Layout("events", "event_details", "event_details WHERE {chosen}", _BY_DAY)
+EVENTS = Layout(
+    "events", "event_details", "event_details WHERE {chosen}", _BY_DAY, has_variables=True
+)
 MENTIONS = Layout(
     "mentions",
     "event_evidence",
     _MENTIONS,
     _BY_SENTENCE,
     joined=_OF_THE_EVENT,
+    has_variables=True,
 )
 SPANS = Layout(
     "spans",

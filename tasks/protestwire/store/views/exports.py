@@ -6,6 +6,7 @@ from contextlib import contextmanager
 from protestwire.schema.filters import SCOPE, Filters, with_scope
 from protestwire.schema.tables import Cells, Column, ColumnType, Table
 from protestwire.store.database import Cursor, Database, one_row
+from protestwire.store.study.columns import expressions
 from protestwire.store.views.event_filters import chosen, parameters
 from protestwire.store.views.export_layouts import ACLED, Layout
 
@@ -43,8 +44,11 @@ def table(cursor: Cursor, layout: Layout, filters: Filters) -> Table:
         columns += columns_of(cursor, relation, names)
     cursor.execute("SELECT obj_description(%s::regclass, 'pg_class')", [layout.view])
     meaning = layout.meaning or one_row(cursor)[0]
-    selected = ", ".join(f'"{column.name}"' for column in columns)
-    query = f"SELECT {selected} FROM {_source(layout, filters)} ORDER BY {layout.order}"
+    selected = [f'"{column.name}"' for column in columns]
+    for variable in filters.variables if layout.has_variables else ():
+        columns += variable.columns
+        selected += [expressions(variable)[column.name] for column in variable.columns]
+    query = f"SELECT {', '.join(selected)} FROM {_source(layout, filters)} ORDER BY {layout.order}"
     rows = streamed(cursor, layout.name, query, parameters(filters))
     if filters.scope and layout is not ACLED:
         columns, rows = (*columns, SCOPE), with_scope(rows, filters.scope)

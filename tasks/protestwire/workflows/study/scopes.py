@@ -3,12 +3,14 @@
 import re
 from collections.abc import Mapping
 from dataclasses import replace
+from itertools import chain
 
 from protestwire.errors import ProtestwireError
 from protestwire.exports.typed_filters import parse_filters
+from protestwire.exports.typed_variables import parse_condition
 from protestwire.schema.filters import NO_SCOPE, Filters, Scope
 from protestwire.store.database import Cursor, NamedRow
-from protestwire.store.study import scopes
+from protestwire.store.study import scopes, variables
 
 # It is also part of a downloaded file's name.
 _NAME = re.compile(r"[a-z0-9][a-z0-9_-]{0,39}")
@@ -23,7 +25,8 @@ def scoped(cursor: Cursor, filters: Filters) -> Filters:
     in_use = next((name for name, row in saved.items() if row["is_in_use"]), NO_SCOPE)
     name = _spelt(given.pop("scope", in_use))
     scope = None if name == NO_SCOPE else _scope(_named(saved, name))
-    return replace(filters, given=given, scope=scope, saved_scopes=tuple(saved), is_scoped=True)
+    filters = replace(filters, given=given, scope=scope, saved_scopes=tuple(saved), is_scoped=True)
+    return _with_variables(cursor, filters)
 
 
 def listed(cursor: Cursor) -> list[Scope]:
@@ -41,6 +44,8 @@ def save(cursor: Cursor, name: str, filters: Filters, by: str, *, force: bool = 
         raise ProtestwireError("A scope cannot be made from another. Give its filters.")
     if not filters.given:
         raise ProtestwireError("A scope needs at least one filter.")
+    variables.hold(cursor)
+    _with_variables(cursor, filters)
     scopes.lock(cursor)
     if name in scopes.saved(cursor) and not force:
         raise ProtestwireError(f"There is a scope {name} already. Add --force to replace it.")
@@ -66,6 +71,22 @@ def remove(cursor: Cursor, name: str) -> None:
             f"First use another, or {NO_SCOPE!r}."
         )
     scopes.remove(cursor, row["scope"])
+
+
+def require_all_to_work(cursor: Cursor) -> None:
+    """After a change to the variables, which their conditions may name."""
+    for scope in listed(cursor):
+        try:
+            _with_variables(cursor, scope.filters)
+        except ProtestwireError:
+            raise ProtestwireError(f"The scope {scope} needs that. Change it first.") from None
+
+
+def _with_variables(cursor: Cursor, filters: Filters) -> Filters:
+    declared = variables.declared(cursor)
+    typed = chain(*filters.values_of("where"))
+    conditions = tuple(parse_condition(declared, text) for text in typed)
+    return replace(filters, variables=declared, conditions=conditions)
 
 
 def _spelt(name: str) -> str:

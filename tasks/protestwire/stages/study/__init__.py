@@ -1,0 +1,1 @@
+"""Steps for a study's own variables."""
