@@ -2,6 +2,7 @@
 
 Give a `path`, a `model`, or both. Naming a model also switches stored articles to it: those of
 `path`, or else all. `protestwire status` and the tasks' logs show the progress.
+The reading options can stay empty, unless a file's error asks for one.
 """
 
 from datetime import timedelta

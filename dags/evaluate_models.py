@@ -1,6 +1,7 @@
-"""Promotes a sentence model or a coder that beats the current one, and records drift.
+"""Compares new sentence models and coders with the current ones, and records drift.
 
-Runs every day and whenever `retrain_model` has made a candidate. See `protestwire models`.
+Runs every day and whenever `retrain_model` has made a candidate.
+A winner waits until a person promotes it, on the Models page or with `protestwire models promote`.
 """
 
 from airflow.sdk import AssetOrTimeSchedule, dag, task

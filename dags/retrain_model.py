@@ -1,7 +1,7 @@
 """Trains a sentence model on new labels, and a coder on new checks of events and coded texts.
 
 Each skips with the reason if it has nothing new.
-A candidate is not used until `evaluate_models` has found it better than the current model.
+`evaluate_models` then compares the candidate. It is used only once a person promotes it.
 """
 
 from typing import Any
@@ -10,10 +10,11 @@ from airflow.sdk import dag, task
 from airflow.sdk.exceptions import AirflowSkipException
 
 from protestwire.launcher import model_wiring, wiring
+from protestwire.models.saved import CODER, SENTENCES
 from protestwire.settings import Settings
 from protestwire.store.database import open_database
 from protestwire.workflows.models import retraining
-from protestwire.workflows.models.candidates import Skipped
+from protestwire.workflows.models.candidates import Skipped, checked
 
 
 @dag(
@@ -26,7 +27,8 @@ def retrain_model() -> None:
     @task
     def check_labels(**context: Any) -> str:
         with open_database(Settings.from_environment()) as database:
-            plan = retraining.plan(database, context["params"]["spec"])
+            spec = context["params"]["spec"]
+            plan = checked(database, SENTENCES, lambda: retraining.plan(database, spec))
         if isinstance(plan, Skipped):
             raise AirflowSkipException(plan.reason)
         return plan.description
@@ -45,7 +47,7 @@ def retrain_model() -> None:
         from protestwire.workflows.coder import retraining as coder
 
         with open_database(Settings.from_environment()) as database:
-            plan = coder.plan(database)
+            plan = checked(database, CODER, lambda: coder.plan(database))
         if isinstance(plan, Skipped):
             raise AirflowSkipException(plan.reason)
         return plan.description

@@ -10,6 +10,7 @@ from fastapi import Depends, Request
 from itsdangerous import BadData, URLSafeTimedSerializer
 from starlette.datastructures import FormData
 
+from protestwire.launcher.auth_manager import CoderLogin
 from protestwire.launcher.names import NIGHTLY
 from protestwire_pages.requests import PageRequest, Refused
 
@@ -18,12 +19,13 @@ SECONDS_A_FORM_LASTS = 7 * 24 * 3600
 
 
 def _request(request: Request, user: Annotated[Any, Depends(get_user)]) -> PageRequest:
-    # Whoever may edit the nightly DAG may edit what it finds. A viewer may not.
-    may_write = get_auth_manager().is_authorized_dag(
+    # Whoever may edit the nightly DAG may edit what it finds, and choose its models.
+    may_manage = get_auth_manager().is_authorized_dag(
         method="PUT", user=user, details=DagDetails(id=NIGHTLY)
     )
+    may_write = may_manage or isinstance(user, CoderLogin)
     name = user.get_name()
-    return PageRequest(request, name, may_write, _signer().dumps(name))
+    return PageRequest(request, name, may_write, _signer().dumps(name), may_manage)
 
 
 Reader = Annotated[PageRequest, Depends(_request)]
@@ -32,7 +34,7 @@ Reader = Annotated[PageRequest, Depends(_request)]
 async def _submission(request: Reader) -> PageRequest:
     headers = request.http.headers
     if not request.may_write:
-        raise Refused(403, "Your login may only view. Ask for one with the role `user`.")
+        raise Refused(403, "Your login may only view. Ask for one with the role `coder`.")
     length = headers.get("content-length", "")
     if not length.isdecimal() or int(length) > LONGEST_FORM:
         raise Refused(413, f"A form may have up to {LONGEST_FORM:,} bytes.")
@@ -45,6 +47,15 @@ async def _submission(request: Reader) -> PageRequest:
 
 
 Writer = Annotated[PageRequest, Depends(_submission)]
+
+
+def _decision(request: Writer) -> PageRequest:
+    if not request.may_manage:
+        raise Refused(403, "That needs a login with the role `op` or `admin`.")
+    return request
+
+
+Manager = Annotated[PageRequest, Depends(_decision)]
 
 
 def _signed_for(form: FormData) -> object:

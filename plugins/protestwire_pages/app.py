@@ -4,17 +4,14 @@ import logging
 from collections.abc import Awaitable, Callable
 from importlib.metadata import version
 from pathlib import Path
-from urllib.parse import urlencode
 
 from airflow.api_fastapi.core_api.security import requires_authenticated
 from fastapi import Depends, FastAPI, Request, Response
-from fastapi.responses import RedirectResponse
 from starlette.exceptions import HTTPException
 
 from protestwire.errors import ProtestwireError, TransientError
-from protestwire.launcher.names import PAGES
 from protestwire.reports.assets import ASSETS
-from protestwire_pages import events, models, overview, review
+from protestwire_pages import events, labelling, logging_in, models, overview, review
 from protestwire_pages.requests import TEMPLATES, PageRequest, Refused
 
 log = logging.getLogger(__name__)
@@ -22,7 +19,8 @@ log = logging.getLogger(__name__)
 HEADERS = {
     # The charts style themselves inline.
     "Content-Security-Policy": (
-        "default-src 'none'; script-src 'self'; style-src 'self' 'unsafe-inline'; "
+        f"default-src 'none'; script-src 'self' {logging_in.SCRIPT_HASH}; "
+        "style-src 'self' 'unsafe-inline'; "
         "img-src data: blob:; form-action 'self'; base-uri 'none'; frame-ancestors 'none'"
     ),
     "X-Content-Type-Options": "nosniff",
@@ -33,7 +31,7 @@ _ASSETS = ASSETS | {"review.js": lambda: (Path(__file__).parent / "static/review
 
 def make_app() -> FastAPI:
     app = FastAPI(dependencies=[Depends(requires_authenticated())], openapi_url=None)
-    for module in (overview, events, review, models):
+    for module in (overview, events, review, labelling, models):
         app.include_router(module.router)
     app.get("/static/{name}")(_asset)
     app.api_route("/{anything:path}", methods=["GET", "HEAD", "POST"])(_nothing)
@@ -57,11 +55,7 @@ def _nothing() -> None:
 def _log_in(request: Request, error: HTTPException) -> Response:
     if error.status_code not in (401, 403):
         return _problem(request, error.status_code, f"{error.detail}. Reload the page.")
-    if request.method != "GET" or "text/html" not in request.headers.get("accept", ""):
-        return _problem(request, 401, "You are not logged in. Open the overview to log in.")
-    here = request.url.path + (f"?{request.url.query}" if request.url.query else "")
-    airflow = request.scope["root_path"].removesuffix(PAGES)
-    return RedirectResponse(f"{airflow}/api/v2/auth/login?{urlencode({'next': here})}", 303)
+    return logging_in.ask_to_log_in(request)
 
 
 async def _answer(request: Request, route: Callable[[Request], Awaitable[Response]]) -> Response:

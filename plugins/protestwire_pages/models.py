@@ -5,15 +5,19 @@ from collections.abc import Sequence
 
 from fastapi import APIRouter, Response
 
+from protestwire.errors import ProtestwireError
 from protestwire.launcher.names import EVALUATE, RETRAIN
 from protestwire.models import catalogue, saved
 from protestwire.stages import registry
-from protestwire.store.database import NamedRow
+from protestwire.store.database import Cursor, NamedRow
+from protestwire.store.events import event_backlog
 from protestwire.store.labels import labels
-from protestwire.store.models import drift, evaluations, models, promotions
+from protestwire.store.models import drift, evaluations, jobs, models, promotions
 from protestwire.store.views import status
-from protestwire_pages.access import Reader
-from protestwire_pages.requests import page_settings, reading
+from protestwire.workflows.models import following, promotion
+from protestwire.workflows.models.retraining import FEWEST_LABELS
+from protestwire_pages.access import Manager, Reader
+from protestwire_pages.requests import page_settings, reading, writing
 
 router = APIRouter()
 
@@ -30,17 +34,20 @@ def show(request: Reader) -> Response:
     pagings = {name: request.paging(ROWS_PER_PAGE, name) for name in lists}
     with reading() as cursor:
         registered = models.newest_first(cursor)
-        current = {
-            task: registry.describe(cursor, saved.read_manifest(catalogue.shipped_for(task)), name)
-            for task, name in catalogue.DEFAULTS.items()
-        } | {model.task: model for model in registered if model.state == "current"}
         drifts = drift.newest(cursor, drift.WEEKS_RECORDED)
         return request.page(
             "models.html",
-            current=current[saved.SENTENCES],
-            coder=current[saved.CODER],
-            coder_override=page_settings().coder_override,
-            override=page_settings().model_override,
+            current=_in_use(cursor, saved.SENTENCES),
+            coder=_in_use(cursor, saved.CODER),
+            overrides={
+                variable: registry.asked_for(None, page_settings(), task)
+                for task, variable in registry.OVERRIDING_VARIABLES.items()
+            },
+            promoted=[registry.promoted(cursor, task) for task in catalogue.DEFAULTS],
+            to_read=dict(status.backfill_backlog(cursor)).get(following.awaited_version(cursor)),
+            to_code=event_backlog.waiting(cursor).get("extract"),
+            jobs=jobs.latest(cursor),
+            fewest_labels=FEWEST_LABELS["train"],
             classified=status.models(cursor),
             labels=labels.totals(cursor),
             registered=registered,
@@ -52,6 +59,42 @@ def show(request: Reader) -> Response:
             pagings=pagings,
             dags={"retrain": RETRAIN, "evaluate": EVALUATE},
         )
+
+
+@router.post("/models/promote")
+def promote(request: Manager) -> Response:
+    name, reason = request.text("model"), request.text("reason").strip() or None
+    with writing() as cursor:
+        promotion.promote_known(cursor, page_settings(), name, request.user, reason)
+    return request.go_to("/models")
+
+
+@router.post("/models/rollback")
+def roll_back(request: Manager) -> Response:
+    with writing() as cursor:
+        promotions.lock(cursor)
+        # One that is undone already, as by a second click, leaves nothing to do.
+        for one in promotions.standing(cursor):
+            if one.promotion_id == request.number("promotion"):
+                if one != registry.promoted(cursor, one.task):
+                    raise ProtestwireError("Another model has been promoted since. Look again.")
+                promotion.undo_promotion(cursor, page_settings(), one.version, request.user, None)
+    return request.go_to("/models")
+
+
+def _in_use(cursor: Cursor, task: str) -> models.NewModel | dict[str, str]:
+    """Only a name, if an override names a model that this machine cannot read."""
+    promoted = registry.promoted(cursor, task)
+    name = registry.asked_for(None, page_settings(), task) or (
+        promoted.name if promoted else catalogue.DEFAULTS[task]
+    )
+    if model := models.find(cursor, name):
+        return model
+    try:
+        folder = catalogue.find_model(name, page_settings().home)
+        return registry.describe(cursor, saved.read_manifest(folder), name)
+    except ProtestwireError:
+        return {"name": name}
 
 
 def _score_lines(rows: Sequence[NamedRow]) -> Lines:

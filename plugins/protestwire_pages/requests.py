@@ -58,6 +58,7 @@ class PageRequest:
     user: str = ""
     may_write: bool = False
     token: str = ""
+    may_manage: bool = False
     form: FormData = field(default_factory=FormData)
 
     def text(self, name: str) -> str:

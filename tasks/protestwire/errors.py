@@ -18,6 +18,12 @@ def first_line(error: BaseException) -> str:
     return lines[0][:300] if lines else type(error).__name__
 
 
+def cause_of(error: Exception) -> str:
+    """To keep for a user who did not see it happen."""
+    is_ours = isinstance(error, ProtestwireError)
+    return str(error) if is_ours else f"{type(error).__name__}: {first_line(error)}."
+
+
 @contextmanager
 def writing(path: object) -> Iterator[None]:
     """The system's own error for a full disk names no file."""

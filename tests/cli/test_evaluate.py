@@ -7,6 +7,7 @@ from protestwire.cli.models.evaluate import evaluate
 from protestwire.errors import ProtestwireError
 from protestwire.models.recipe import Recipe
 from protestwire.models.training import trainer
+from protestwire.readers.labelled.sentences import read_labelled
 from protestwire.schema.labels import LabelledSentence
 from protestwire.settings import Settings
 from protestwire.workflows.labels.importing import import_labels
@@ -79,13 +80,29 @@ def test_tables_json_and_page_from_one_run(models, held_out, tmp_path):
     assert "Warning" not in result.stderr
 
 
-def test_json_alone_goes_to_standard_output_and_warnings_go_beside_it(command, models, tmp_path):
+def test_what_a_model_has_seen_is_left_out_and_warnings_go_beside_json(command, models, tmp_path):
     labels = write_lines(tmp_path / "seen.jsonl", *rows(3), *rows(2, 200, article_id="new"))
     result = command(labels, "--json", "-", "--against", models / "contrary")
     figures = json.loads(result.stdout)
-    assert (figures["seen_sentences"], figures["against"]["difference"]["low"]) == (6, None)
-    for part in ("on 6 of the 10 sentences", "Too few articles", "tilts the comparison"):
-        assert part in result.stderr
+    assert (figures["seen_sentences"], figures["sentences"], figures["articles"]) == (6, 4, 1)
+    assert figures["against"]["difference"]["low"] is None and "Too few articles" in result.stderr
+
+    learnt = write_lines(tmp_path / "learnt.jsonl", *rows(3))
+    with pytest.raises(ProtestwireError, match="every one of these sentences"):
+        command(learnt)
+    assert json.loads(command(learnt, "--keep-seen", "--json", "-").stdout)["sentences"] == 6
+
+
+def test_copies_without_an_article_share_a_split_and_count_as_one_article(command, tmp_path):
+    stem = "Hundreds of angry dockers marched on the harbour office over their unpaid wages"
+    endings = [
+        f"{stem} {word}."
+        for word in ["today", "again", "too", "then", "now", "still", "once", "here"]
+    ]
+    endings += [stem.upper(), f"{stem}!", f"{stem}?", "Shares rose."]
+    labels = write_lines(tmp_path / "lone.jsonl", *({"sentence": s, "label": 1} for s in endings))
+    assert len({row.split for row in read_labelled(labels)[:-1]}) == 1
+    assert json.loads(command(labels, "--json", "-").stdout)["articles"] == 2
 
 
 def test_several_files_keep_their_articles_apart_and_stand_in_for_sources(command, tmp_path):

@@ -37,9 +37,11 @@ def test_the_whole_loop_without_airflow(database, home, tmp_path, monkeypatch):
     assert "retrained-1: waiting" in command("models", "evaluate")
     assert "Waiting: retrained-1. There is no test set" in command("models")
     add_labels(database, tmp_path, TEST)
-    assert "retrained-1: promoted. Macro F1" in command("models", "evaluate")
+    assert "retrained-1: better. Macro F1" in command("models", "evaluate")
+    assert "Better: retrained-1" in command("models")
+    assert "reads the stored articles again" in command("models", "promote", "retrained-1")
     assert "Model: retrained-1 (retrained-1-" in command("status")
-    assert "promoted: Macro F1" in command("models", "show")
+    assert "better: Macro F1" in command("models", "show")
     assert "compared with retrained-1-" in command("models", "show", "poor")
 
     news = story(1, sentence("news", True), date="2024-03-06")
@@ -47,10 +49,11 @@ def test_the_whole_loop_without_airflow(database, home, tmp_path, monkeypatch):
     assert re.search(r"2024-03-04 a.example retrained-1-\w+ 1 100.0%", command("models", "drift"))
 
     assert "from retrained-1 to poor" in command("models", "rollback", "--reason", "too eager")
+    assert "1 article to be read again with the current model, poor-" in command("status")
     command("reclassify")
     assert query(database, "SELECT left(classified_by, 5) FROM articles") == [("poor-",)]
     history = command("models", "history")
-    assert "evaluate_models promoted retrained-1" in history
+    assert "promoted retrained-1" in history
     assert "rolled back to poor too eager" in history
     assert "\x1b" not in history
     assert "Removed retrained-1-" in command("models", "remove", "retrained-1")

@@ -12,7 +12,7 @@ from protestwire.settings import Settings
 def test_a_new_login_gets_a_password_and_the_others_keep_theirs(home):
     before = logins.passwords(Settings(home=home))
     settings = Settings(home=home, users=" coder1 : User ,")
-    assert logins.roles(settings) == {"admin": "admin", "coder1": "user"}
+    assert logins.roles(settings) == {"admin": "admin", "coder1": "coder"}
     after = logins.passwords(settings)
     assert after["admin"] == before["admin"] != after["coder1"]
     assert logins.passwords(settings, admins="chosen") == after | {"admin": "chosen"}

@@ -119,7 +119,7 @@ def served(server_url, migrated_template, tmp_path_factory):
     variables = {f"PROTESTWIRE_{name}": "" for name in ("INBOX", "MODEL", "CODER")} | {
         "PROTESTWIRE_DATABASE_URL": create_database(server_url, "pages", migrated_template),
         "PROTESTWIRE_HOME": str(tmp_path_factory.mktemp("pages")),
-        "PROTESTWIRE_USERS": "coder1:user, coder2:USER, guest:viewer",
+        "PROTESTWIRE_USERS": "coder1:coder, coder2:USER, guest:viewer",
     }
     with ExitStack() as stack:
         with pytest.MonkeyPatch.context() as patch:

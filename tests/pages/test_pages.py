@@ -202,9 +202,6 @@ def test_two_people_label_by_keyboard_disagree_and_one_settles(site, tmp_path):
     first = site.log_in("coder1", "review/random")
     click(first, "Draw a sample")
     mistaken = asked(first)
-    press(first, "s")
-    assert asked(first) != mistaken
-    first.goto("review/random")
     press(first, "4")
     press(first, "u")
     assert asked(first) == mistaken and query(site.database, "TABLE labels") == []
@@ -299,7 +296,10 @@ def test_labels_from_the_browser_train_the_model_of_the_next_night(site, schedul
     retraining.trigger("labels", {})
     assert finished_runs(retraining, 2)[1:] == [("manual", "success")]
     assert finished_runs(evaluation, 2)[1:] == [("asset_triggered", "success")]
-    page.goto("models")
+    page = site.log_in("admin", "models")
+    expect(page.locator("#job-coder")).to_contain_text("0 of the 5 texts")
+    expect(page.locator("#current")).to_contain_text("Current: poor")
+    click(page, "Promote retrained-1")
     expect(page.locator("#current")).to_contain_text("Current: retrained-1")
     expect(page.locator("#scores")).to_contain_text("70 sentences")
     expect(page.locator("#scores .scatterlayer .trace")).to_have_count(2)
@@ -310,3 +310,4 @@ def test_labels_from_the_browser_train_the_model_of_the_next_night(site, schedul
     assert finished_runs(nightly, earlier + 1)[-1] == ("manual", "success")
     ((found, model),) = query(database, "SELECT text, model FROM event_sentences WHERE url ~ '/n$'")
     assert found == text and model.startswith("retrained-1")
+    assert query(database, "SELECT DISTINCT classified_by FROM articles") == [(model,)]

@@ -56,7 +56,7 @@ def test_labels_of_one_class_give_a_warning_and_no_curve():
 def test_calibration_and_curve_against_a_worked_example():
     pairs = scored(("", 0, 0.0), ("", 1, 0.08), ("", 0, 0.9), ("", 1, 1.0))
     bins = diagnostics.calibration(pairs)
-    assert bins == [diagnostics.Bin(2, 0.04, 0.5), diagnostics.Bin(2, 0.95, 0.5)]
+    assert bins == [diagnostics.Bin(2, 0.04, 0.5, 2), diagnostics.Bin(2, 0.95, 0.5, 2)]
     assert diagnostics.calibration_error(bins) == pytest.approx(0.455)
     assert diagnostics.precision_recall(pairs).average_precision == pytest.approx((1 + 2 / 3) / 2)
 

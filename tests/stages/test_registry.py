@@ -250,5 +250,28 @@ def test_a_promotion_in_mid_run_waits_for_the_next_run(database, versions, tmp_p
     with open_database(Settings.from_environment()) as next_night:
         pipeline.run_pipeline(next_night, [second], ReadOptions(), None)
     models = query(database, "SELECT classified_by FROM articles ORDER BY url")
-    assert models == [(versions["poor"],), (versions["good"],)]
+    assert models == [(versions["good"],)] * 2
     assert query(database, "SELECT model_name FROM runs ORDER BY run_id") == [("poor",), ("good",)]
+
+
+def test_the_next_run_reads_stored_articles_with_the_current_model(database, versions, tmp_path):
+    def run(number, model=None, opened=database):
+        news = write_lines(tmp_path / f"{number}.jsonl", story(number, f"{PASTIME} {number}."))
+        pipeline.run_pipeline(opened, [news], ReadOptions(), model)[1].require_success()
+        rows = query(database, "SELECT classified_by FROM articles ORDER BY url")
+        return [version.split("-")[0] for (version,) in rows]
+
+    waiting = "SELECT backfill_model FROM backlog"
+    promote(database, "poor")
+    assert run(1) == ["poor"]
+    promote(database, "good")
+    assert query(database, waiting) == [(versions["good"],)]
+    roll_back(database)
+    assert query(database, waiting) == []
+
+    fixed = with_settings(database, model_override="poor")
+    promote(fixed, "good")
+    assert run(2, opened=fixed) == ["poor"] * 2 and query(database, waiting) == []
+    assert run(3) == ["good"] * 3
+    # What a person asks for afterwards stays.
+    assert run(4, "poor") == run(5)[:4] == ["good", "good", "good", "poor"]

@@ -9,6 +9,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from protestwire.errors import ProtestwireError
 from protestwire.models.catalogue import SHIPPED
 from protestwire.readers.base import ReadOptions
 from protestwire.schema.dates import Period
@@ -284,3 +285,23 @@ def test_a_file_whose_reading_never_ends_does_not_hold_up_the_others(database, t
     scheduled.ingest(database.settings, "test", files)
     assert texts(database) == ["Item 2."]
     assert query(database, "SELECT file FROM rejected_records") == [(f"{tmp_path}/in/1.jsonl",)]
+
+
+def test_the_dags_logs_name_an_empty_folder_a_broken_file_and_the_forms_field(
+    database, tmp_path, caplog
+):
+    def backfill(name):
+        for files in scheduled.begin_backfill(database.settings, name, {"path": str(folder)}):
+            scheduled.ingest(database.settings, name, files)
+        scheduled.plan(database.settings, name)
+        scheduled.plan_coding(database.settings, name)
+        scheduled.events(database.settings, name)
+        scheduled.finish(database.settings, name)
+
+    (folder := tmp_path / "archive").mkdir()
+    with pytest.raises(ProtestwireError, match="no file to read"):
+        backfill("empty")
+    (folder / "odd.csv").write_text("a,b\n1,2\n")
+    with pytest.raises(ProtestwireError, match="name it with `text_column`"):
+        backfill("broken")
+    assert "odd.csv" in caplog.text and "`text_column`" in caplog.text

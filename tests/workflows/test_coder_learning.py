@@ -199,7 +199,7 @@ def test_a_coder_that_gains_by_forgetting_is_not_promoted(database, tmp_path):
     assert locate_model(None, database, saved.CODER) == SHIPPED_CODER
 
 
-def test_a_candidate_learns_a_correction_and_is_promoted(database, run, tmp_path):
+def test_a_candidate_learns_a_correction_and_waits_to_be_promoted(database, run, tmp_path):
     run(write_lines(tmp_path / "news.jsonl", *(told(n, beekeepers(n)) for n in range(12))))
     for number in range(11):
         act(database, "correct", number, kind="industrial_action")
@@ -213,8 +213,8 @@ def test_a_candidate_learns_a_correction_and_is_promoted(database, run, tmp_path
 
     test = write_lines(tmp_path / "test.jsonl", *map(coded, range(12, 24)))
     import_texts(database, [test], split="test")
-    held = evaluate_models(with_settings(database, model_override="default"))[0]
-    assert "PROTESTWIRE_MODEL holds fixed" in held.reason
-    assert evaluate_models(database)[0].outcome == "promoted"
+    assert evaluate_models(database)[0].outcome == "better"
+    assert query(database, "TABLE event_backlog") == []
+    promote(database, "coder-1")
     run()
     assert query(database, unchecked) == [("industrial_action",)]

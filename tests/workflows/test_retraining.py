@@ -49,18 +49,21 @@ def states(database):
     return dict(query(database, "SELECT name, state FROM model_states"))
 
 
-def test_a_better_candidate_is_promoted_and_once_rolled_back_stays_so(database, folders, label):
+def test_a_winner_waits_for_a_person_and_once_rolled_back_stays_so(database, folders, label):
     promote(database, str(folders["poor"]))
     label(LEARNING + TEST)
     candidate = retrain(database)
     assert (candidate.name, candidate.spec, candidate.state) == ("retrained-1", SPEC, "candidate")
 
     (result,) = evaluate_models(database)
-    assert result.outcome == "promoted"
+    assert result.outcome == "better"
     assert result.candidate_scores["macro_f1"] > 0.9 > 0.7 > result.current_scores["macro_f1"]
     assert result.difference_low > 0
     recorded = "SELECT test_fingerprint, test_sentences, test_articles FROM model_evaluations"
     assert query(database, recorded) == [(fingerprint(TEST), 120, 30)]
+    assert evaluate_models(database) == []
+    assert states(database) == {"poor": "current", "retrained-1": "better"}
+    promote(database, "retrained-1")
     assert saved.read_manifest(locate_model(None, database)).version == candidate.version
 
     roll_back(database)
@@ -110,7 +113,7 @@ def test_without_a_usable_test_set_a_candidate_waits(database, folders, label, t
     assert states(database) == {"poor": "current", "good": "candidate"}
     label(TEST)
     evaluate_models(database)
-    assert states(database) == {"poor": "earlier", "good": "current"}
+    assert states(database) == {"poor": "current", "good": "better"}
 
 
 def test_a_better_candidate_that_lacks_a_language_waits(database, folders, label, tmp_path):
@@ -131,15 +134,17 @@ def test_a_model_gains_nothing_from_test_sentences_that_it_learnt(database, fold
     assert (result.outcome, result.seen_sentences, result.test_sentences) == ("waiting", 80, 8)
 
 
-def test_a_model_trained_by_hand_is_promoted_only_on_request(database, folders, label):
+def test_a_winner_is_compared_again_once_another_model_is_current(database, folders, label):
     promote(database, str(folders["poor"]))
     register(database, folders["good"])
     label(TEST)
     evaluate_models(database)
     assert states(database) == {"poor": "current", "good": "better"}
-    register(database, folders["good"], is_candidate=True)
+    promote(database, "default")
+    assert states(database)["good"] == "new"
+    roll_back(database)
     evaluate_models(database)
-    assert states(database)["good"] == "current"
+    assert states(database)["good"] == "better"
 
 
 def test_a_promotion_by_hand_during_the_comparison_stands(database, folders, label, tmp_path):
@@ -177,7 +182,8 @@ def test_a_damaged_candidate_does_not_hold_up_another(database, folders, label, 
     label(TEST)
     with pytest.raises(ProtestwireError, match="broken could not be evaluated"):
         evaluate_models(database)
-    assert states(database)["good"] == "current"
+    assert states(database)["good"] == "better"
+    assert query(database, "SELECT job, outcome FROM model_jobs") == [("evaluation", "failed")]
 
 
 @pytest.mark.parametrize(

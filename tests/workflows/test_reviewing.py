@@ -1,13 +1,15 @@
 """Labels from the browser: the tables, the splits, the queues and disputes."""
 
+import json
+
 import pytest
 
 from protestwire.errors import ProtestwireError
-from protestwire.models.evaluation.estimates import SAMPLE
+from protestwire.readers.labelled.sentences import read_labelled
 from protestwire.store import threshold
 from protestwire.store.labels import review_queues, samples
 from protestwire.store.labels.review_labels import Answer
-from protestwire.workflows.labels import importing, reviewing
+from protestwire.workflows.labels import importing, queues, reviewing
 from tests.event_samples import NURSES, WIRE, article_id, cite, grouping, label, reclassify, told
 from tests.retraining_samples import LEARNING, sentence, trained
 from tests.support import WEATHER, protestwire, query, write_lines
@@ -22,9 +24,35 @@ def news(run, tmp_path):
     run(write_lines(tmp_path / "news.jsonl", *records))
 
 
-def next_in(database, queue, by="coder1", skipped=0):
+def next_in(database, queue, by="coder1", sample=None):
     with database.transaction() as cursor:
-        return review_queues.next_item(cursor, queue, by, skipped)
+        sample = (sample or samples.find(cursor)) if queue == "random" else None
+        return queues.take_next(cursor, queue, by, sample)
+
+
+def draw(database):
+    with database.transaction() as cursor:
+        return queues.draw_sample(cursor, "coder1", samples.find(cursor))
+
+
+def label_the_sample(database, sample, most=100, is_event=lambda text: True):
+    """Whether it is at its end."""
+    for _ in range(most):
+        if not (item := next_in(database, "random", sample=sample)):
+            return True
+        with database.transaction() as cursor:
+            answer = Answer(is_event(item.text), None, "coder1")
+            reviewing.label(cursor, item.article_id, item.text, "random", answer, sample)
+    return False
+
+
+def tally(database, sample):
+    with database.transaction() as cursor:
+        return samples.tally(cursor, sample)
+
+
+def counted(database, sample):
+    return sum(labelled for labelled, _ in tally(database, sample).values())
 
 
 def test_labels_amend_the_tables_outlive_another_model_and_can_be_undone(database, run, tmp_path):
@@ -79,7 +107,7 @@ def test_the_uncertain_queue_goes_by_doubt_and_leaves_the_test_set_alone(databas
             WHERE article_id = '{article_id(database, "b")}' AND position = 1""",
     )
     assert next_in(database, "uncertain").text == WEATHER
-    assert next_in(database, "uncertain", skipped=1).text != WEATHER
+    assert next_in(database, "uncertain", "coder2").text != WEATHER
     label(database, "b", MISSED, None, way="random")
     while item := next_in(database, "uncertain"):
         assert item.article_id != article_id(database, "b")
@@ -90,60 +118,48 @@ def test_the_uncertain_queue_goes_by_doubt_and_leaves_the_test_set_alone(databas
     assert tested == [(MISSED,)] and query(database, "SELECT count(*) > 2 FROM labels") == [(True,)]
 
 
-def test_a_sample_has_the_models_own_answers_and_counts_only_its_own_labels(database, news):
+def test_a_sample_has_the_models_own_answers_and_asks_nobody_twice(database, news):
     label(database, "a", NURSES, None)
-    with database.transaction() as cursor:
-        assert samples.draw(cursor, SAMPLE, "coder1") == 7
-        assert samples.tally(cursor, 1) == {}
+    label(database, "b", MISSED, "industrial_action", way="uncertain")
+    assert tally(database, draw(database)) == {}
     strata = dict(query(database, "SELECT text, stratum FROM sampled_sentences"))
-    assert (strata[NURSES], strata[WEATHER]) == ("found", "screened")
-    while item := next_in(database, "random"):
-        with database.transaction() as cursor:
-            answer = Answer(item.text == MISSED, None, "coder1")
-            reviewing.label(cursor, item.article_id, item.text, "random", answer)
-    with database.transaction() as cursor:
-        tally, (sample,) = samples.tally(cursor, 1), samples.newest_first(cursor, 5)
-    assert {name: labelled for name, (labelled, _) in tally.items()} == sample["stratum_sizes"]
-    assert tally[strata[MISSED]][1] == sum(events for _, events in tally.values()) == 1
+    assert (len(strata), strata[NURSES], strata[WEATHER]) == (7, "found", "screened")
+    assert label_the_sample(database, 1, most=7, is_event=lambda text: False)
+    ((sizes,),), found = query(database, "SELECT stratum_sizes FROM samples"), tally(database, 1)
+    assert {name: labelled for name, (labelled, _) in found.items()} == sizes
+    assert found[strata[MISSED]][1] == sum(events for _, events in found.values()) == 1
 
 
-def label_the_sample(database, most=100):
-    for _ in range(most):
-        if not (item := next_in(database, "random")):
-            return True
-        with database.transaction() as cursor:
-            answer = Answer(True, None, "coder1")
-            reviewing.label(cursor, item.article_id, item.text, "random", answer)
-    return False
+def test_each_sample_counts_only_what_its_own_queue_has_passed(database, run, tmp_path):
+    news = (told(number, sentence(number, number < 20)) for number in range(30))
+    run(write_lines(tmp_path / "news.jsonl", *news))
+    label_the_sample(database, draw(database), most=12)
+    before = tally(database, 1)
+    assert counted(database, draw(database)) == 0 and counted(database, 1) == 12
+    assert label_the_sample(database, 2, most=19) and counted(database, 2) == 30
+    assert tally(database, 1) == before
+    assert next_in(database, "random", sample=1) is None and counted(database, 1) == 30
 
 
-def test_a_second_sample_counts_the_firsts_labels_only_as_its_queue_passes_them(
-    database, run, tmp_path
+def test_the_test_set_is_weighted_by_stratum_in_the_database_and_in_its_export(
+    database, news, tmp_path
 ):
-    def draw(sample):
-        with database.transaction() as cursor:
-            samples.draw(cursor, SAMPLE, "coder1")
-        return counted(sample)
-
-    def counted(sample):
-        with database.transaction() as cursor:
-            return sum(labelled for labelled, _ in samples.tally(cursor, sample).values())
-
-    def load(numbers):
-        news = (told(number, sentence(number, False)) for number in numbers)
-        run(write_lines(tmp_path / f"{numbers.start}.jsonl", *news))
-
-    load(range(25))
-    assert draw(1) == 0 and label_the_sample(database) and counted(1) == 25
-    load(range(25, 50))
-    assert draw(2) < 25 and label_the_sample(database) and counted(2) == 50
+    label_the_sample(database, draw(database))
+    drawn = dict(query(database, "SELECT stratum, count(*) FROM sampled_sentences GROUP BY 1"))
+    # As if each sentence that was screened out stood for ten.
+    sizes = json.dumps(drawn | {"screened": 10 * drawn["screened"]})
+    query(database, f"UPDATE samples SET stratum_sizes = '{sizes}'")
+    with database.transaction() as cursor:
+        weights = {row.text: row.weight for row in importing.in_use(cursor, ["test"])}
+    assert weights[WEATHER] == pytest.approx(10 * weights[NURSES])
+    assert sum(weights.values()) == pytest.approx(7)
+    (tmp_path / "export.jsonl").write_text(protestwire("labels", "export").stdout)
+    assert {row.text: row.weight for row in read_labelled(tmp_path / "export.jsonl")} == weights
 
 
 def test_a_sentence_that_is_printed_twice_does_not_hold_up_the_queue(database, run, tmp_path):
     run(write_lines(tmp_path / "news.jsonl", told("a", f"{NURSES.upper()}\n\n{NURSES}")))
-    with database.transaction() as cursor:
-        samples.draw(cursor, SAMPLE, "coder1")
-    assert label_the_sample(database, most=3)
+    assert label_the_sample(database, draw(database), most=3)
 
 
 def test_a_label_lifts_only_its_own_sentence_over_the_threshold(database, news):

@@ -11,6 +11,7 @@ import click
 
 from protestwire.errors import ProtestwireError
 from protestwire.schema.dates import typed_day
+from protestwire.schema.reading import COLUMN_OPTIONS, READING_OPTIONS
 
 Command = TypeVar("Command", bound=Callable[..., Any])
 
@@ -30,7 +31,7 @@ def _check_encoding(
 encoding = click.option(
     "--encoding",
     callback=_check_encoding,
-    help="Of files that are not Unicode, such as cp1250.  [default: detected]",
+    help=READING_OPTIONS["encoding"],
 )
 model = click.option(
     "--model",
@@ -72,21 +73,14 @@ def days(command: Command) -> Command:
 
 _READING = [
     *(
-        click.option(f"--{field}-column", metavar="NAME", help=f"Column that holds {meaning}.")
-        for field, meaning in {
-            "text": "the body",
-            "title": "the headline",
-            "date": "the day of publication",
-            "url": "the address",
-            "id": "the article's own id",
-            "source": "the outlet",
-        }.items()
+        click.option(f"--{name.replace('_', '-')}", metavar="NAME", help=meaning)
+        for name, meaning in COLUMN_OPTIONS.items()
     ),
-    click.option("--source", metavar="NAME", help="The outlet, for records that name none."),
+    click.option("--source", metavar="NAME", help=READING_OPTIONS["source"]),
     click.option(
         "--date-order",
         type=click.Choice(["dmy", "mdy"], case_sensitive=False),
-        help="How to read 03/04/2021, when the file does not settle it.",
+        help=READING_OPTIONS["date_order"],
     ),
     encoding,
 ]

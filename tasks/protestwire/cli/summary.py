@@ -10,6 +10,7 @@ from protestwire.store.runs import progress
 from protestwire.store.runs.runs import Run, Summary
 from protestwire.store.views import event_views, overview, status
 from protestwire.text.display import count
+from protestwire.workflows.models import following
 
 FILES_LISTED = 10
 LANGUAGES_LISTED = 8
@@ -100,7 +101,11 @@ def print_unfinished(cursor: Cursor) -> None:
     if forgotten := barring.article_count(cursor):
         say(f"Kept out: {count(forgotten, 'forgotten article')}; see `forget --list`")
     for model, waiting in status.backfill_backlog(cursor):
-        say(f"Waiting:  {count(waiting, 'article')} for `backfill` or `reclassify` with {model}")
+        if model == following.awaited_version(cursor):
+            by = f"to be read again with the current model, {model}, by a run or `reclassify`"
+        else:
+            by = f"for `backfill` or `reclassify` with {model}"
+        say(f"Waiting:  {count(waiting, 'article')} {by}")
     for stage, waiting in event_backlog.waiting(cursor).items():
         say(f"Waiting:  {count(waiting, 'article')} {AWAITED[stage]}, by a run or `events rebuild`")
     coders = event_reports.articles_by_coder(cursor)

@@ -67,6 +67,7 @@ def variables(
         "AIRFLOW__API__PORT": str(port),
         # The key that Airflow makes for itself is shorter than its algorithm calls for.
         "AIRFLOW__API_AUTH__JWT_SECRET": logins.signing_key(settings),
+        "AIRFLOW__CORE__AUTH_MANAGER": logins.AUTH_MANAGER,
         "AIRFLOW__CORE__DAGS_FOLDER": str(shipped("dags")),
         "AIRFLOW__CORE__EXECUTION_API_SERVER_URL": f"{address}/execution/",
         "AIRFLOW__CORE__EXECUTOR": "LocalExecutor",

@@ -10,9 +10,16 @@ from protestwire.errors import ProtestwireError
 from protestwire.settings import Settings
 
 ADMIN = "admin"
-ROLES = ("viewer", "user", "op", "admin")
+CODER = "coder"
+ROLES = ("viewer", CODER, "op", "admin")
+AUTH_MANAGER = "protestwire.launcher.auth_manager.AuthManager"
 
 _NAME = re.compile(r"[\w.@-]{1,64}")
+
+
+def role_named(word: str) -> str:
+    """Airflow's `user` may run DAGs, but it is the role that coders have always been given."""
+    return CODER if word.lower() == "user" else word.lower()
 
 
 def roles(settings: Settings) -> dict[str, str]:
@@ -20,12 +27,12 @@ def roles(settings: Settings) -> dict[str, str]:
     found = {ADMIN: "admin"}
     for entry in filter(str.strip, settings.users.split(",")):
         name, _, role = (part.strip() for part in entry.partition(":"))
-        if not _NAME.fullmatch(name) or role.lower() not in ROLES or name in found:
+        if not _NAME.fullmatch(name) or role_named(role) not in ROLES or name in found:
             raise ProtestwireError(
                 f"PROTESTWIRE_USERS cannot have {entry.strip()!r}. List each new name once, with "
-                f"one of the roles {', '.join(ROLES)}: coder1:user,guest:viewer."
+                f"one of the roles {', '.join(ROLES)}: ana:coder,guest:viewer."
             )
-        found[name] = role.lower()
+        found[name] = role_named(role)
     return found
 
 

@@ -11,6 +11,7 @@ from protestwire.errors import ProtestwireError, TransientError
 from protestwire.launcher.names import run_name
 from protestwire.readers.base import ReadOptions
 from protestwire.readers.files import url_secrets
+from protestwire.schema.reading import READING_OPTIONS
 from protestwire.settings import Settings
 from protestwire.workflows import scheduled
 
@@ -34,7 +35,9 @@ def optional_text(description: str | None = None, **schema: Any) -> Param:
 
 
 def reading_params() -> dict[str, Param]:
-    return {option.name: optional_text() for option in fields(ReadOptions)}
+    return {
+        option.name: optional_text(READING_OPTIONS[option.name]) for option in fields(ReadOptions)
+    }
 
 
 def wire(begin: Callable[[Settings, str, Context], list[list[int]]], classify_pool: str) -> None:

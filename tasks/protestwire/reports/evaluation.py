@@ -5,9 +5,11 @@ from dataclasses import asdict, dataclass
 from pathlib import Path
 from typing import Any
 
+from protestwire.errors import ProtestwireError
 from protestwire.models import saved
 from protestwire.models.classifier import Classifier
 from protestwire.models.evaluation.bootstrap import Difference, paired_difference
+from protestwire.models.evaluation.fairness import unseen, with_copies_grouped
 from protestwire.models.evaluation.figures import Evaluation, evaluate
 from protestwire.schema.labels import LabelledSentence, Prediction, fingerprint
 from protestwire.settings import Settings
@@ -41,22 +43,11 @@ class EvaluationReport:
     evaluation: Evaluation
     against: Comparison | None = None
 
-    @property
-    def warnings(self) -> list[str]:
-        warnings = self.evaluation.warnings
-        if self.against and (seen := self.against.evaluation.seen_sentences):
-            warnings.append(
-                f"{self.against.model} was trained or validated on {seen:,} of the sentences, "
-                "which tilts the comparison its way."
-            )
-        return warnings
-
     def as_json(self) -> dict[str, Any]:
         return {
             "model": self.model,
             "data_checksum": fingerprint(self.labelled),
             **self.evaluation.as_json(),
-            "warnings": self.warnings,
             "against": self.against.as_json() if self.against else None,
         }
 
@@ -67,21 +58,30 @@ def make_report(
     settings: Settings,
     by: Sequence[str] | None = None,
     against: Path | None = None,
+    keeps_seen: bool = False,
 ) -> EvaluationReport:
+    """Without the sentences that either model has learnt from, which still serve as context."""
     if against:
         saved.verify(against)  # before the first model's slow work
-    model, predictions, evaluation = _score(folder, labelled, settings, by)
+    folders = [] if keeps_seen else filter(None, (folder, against))
+    kept = unseen(labelled, set().union(*map(saved.seen_sentences, folders)))
+    if labelled and not kept:
+        raise ProtestwireError(
+            f"{'One of the models' if against else 'The model'} was trained or validated on every "
+            "one of these sentences. Score held-out labels, or add --keep-seen."
+        )
+    rows = with_copies_grouped([labelled[at] for at in kept])
+
+    def score(model: Path, by: Sequence[str] | None) -> tuple[str, list[Prediction], Evaluation]:
+        classifier = Classifier.as_set(model, settings)
+        answers = classifier.predict_labelled(labelled)
+        answers = [answers[at] for at in kept]
+        evaluation = evaluate(rows, answers, by=by, seen_sentences=len(labelled) - len(rows))
+        return classifier.version, answers, evaluation
+
+    model, predictions, evaluation = score(folder, by)
     comparison = None
     if against:
-        other, answers, scores = _score(against, labelled, settings, by=())
-        comparison = Comparison(other, scores, paired_difference(labelled, predictions, answers))
-    return EvaluationReport(model, labelled, predictions, evaluation, comparison)
-
-
-def _score(
-    folder: Path, labelled: Sequence[LabelledSentence], settings: Settings, by: Sequence[str] | None
-) -> tuple[str, list[Prediction], Evaluation]:
-    classifier = Classifier.as_set(folder, settings)
-    predictions = classifier.predict_labelled(labelled)
-    evaluation = evaluate(labelled, predictions, by=by, seen=saved.seen_sentences(folder))
-    return classifier.version, predictions, evaluation
+        other, answers, scores = score(against, by=())
+        comparison = Comparison(other, scores, paired_difference(rows, predictions, answers))
+    return EvaluationReport(model, rows, predictions, evaluation, comparison)

@@ -11,9 +11,12 @@ NOTHING = "-"
 
 
 def summary(evaluation: Evaluation) -> str:
+    seen = evaluation.seen_sentences
     return (
         f"{_count(evaluation.sentences, 'sentence')} ({evaluation.events:,} labelled event) "
         f"of {_count(evaluation.articles, 'article')}"
+        + (", weighted by stratum" if evaluation.is_weighted else "")
+        + (f", without {seen:,} seen in training" if seen else "")
     )
 
 

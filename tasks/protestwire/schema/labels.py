@@ -35,6 +35,8 @@ class LabelledSentence:
     country: str | None = None
     # A teacher's probability, which a student learns in place of `is_event`.
     soft_label: float | None = None
+    # In scores, since a stratified sample holds too many of some sorts of sentence.
+    weight: float = 1.0
 
     @property
     def target(self) -> float:
@@ -63,8 +65,12 @@ def sentence_key(text: str) -> int:
 
 
 def fingerprint(labelled: Iterable[LabelledSentence]) -> str:
-    """Changes with any sentence, label, kind or split, and not with their order."""
-    lines = sorted(f"{row.split} {row.is_event:d} {row.kind} {row.text}" for row in labelled)
+    """Changes with any sentence, label, kind, split or weight, and not with their order."""
+    lines = sorted(
+        f"{row.split} {row.is_event:d} {row.kind} {row.text}"
+        + ("" if row.weight == 1 else f" {row.weight}")
+        for row in labelled
+    )
     return hashlib.sha256("\n".join(lines).encode()).hexdigest()
 
 

@@ -13,7 +13,6 @@ from protestwire.models.saved import CODER, SENTENCES
 from protestwire.settings import CURRENT_MODEL, DEFAULT_MODEL, Settings
 from protestwire.stages import model_files
 from protestwire.store.database import Cursor, Database, open_database_if_any
-from protestwire.store.events import event_backlog
 from protestwire.store.models import models, promotions, retrainings
 from protestwire.store.models.models import Model, NewModel
 from protestwire.store.models.promotions import Promotion
@@ -111,22 +110,6 @@ def portable_name(database: Database, name: str | None) -> str:
 
 def promoted(cursor: Cursor, task: str = SENTENCES) -> Promotion | None:
     return next((one for one in promotions.standing(cursor) if one.task == task), None)
-
-
-def make_current(
-    cursor: Cursor,
-    task: str,
-    name: str,
-    version: str,
-    by: str,
-    reason: str | None,
-    undoes: int | None = None,
-) -> None:
-    """A promotion or a rollback. The caller holds the lock on promotions."""
-    promotions.add(cursor, task, name, version, by, reason and storable(reason), undoes)
-    if task == CODER:
-        # Else a change of coder would look like a change in the counts.
-        event_backlog.add_all(cursor)
 
 
 def override_notice(cursor: Cursor, settings: Settings, task: str = SENTENCES) -> str | None:

@@ -42,6 +42,19 @@ def find_copies(texts: Iterable[str]) -> Copies:
     return copies
 
 
+def copy_groups(texts: Iterable[str]) -> dict[str, str]:
+    """For each text, the first in sorted order of those that a chain of copies leads to."""
+    copies = find_copies(texts)
+    groups: dict[str, str] = {}
+    for first in sorted(copies):
+        waiting = [first]
+        while waiting:
+            if (text := waiting.pop()) not in groups:
+                groups[text] = first
+                waiting.extend(copies[text])
+    return groups
+
+
 def are_copies(one: str, other: str) -> bool:
     return other in find_copies([one, other])[one]
 

@@ -9,7 +9,7 @@ from functools import partial
 from itertools import pairwise
 
 from protestwire import settings
-from protestwire.errors import ProtestwireError, first_line
+from protestwire.errors import ProtestwireError, cause_of
 from protestwire.readers.base import ReadOptions
 from protestwire.readers.files.finding import Location
 from protestwire.schema.dates import Period
@@ -23,11 +23,12 @@ from protestwire.stages.planning import plan
 from protestwire.stages.split import split
 from protestwire.store import sentences
 from protestwire.store.counts import tallies
-from protestwire.store.database import Database
+from protestwire.store.database import Cursor, Database
 from protestwire.store.events import event_backlog
-from protestwire.store.runs import backlog, runs
+from protestwire.store.runs import backlog, progress, runs
 from protestwire.store.runs.backlog import Shard
 from protestwire.store.runs.runs import Job, Run, Summary
+from protestwire.workflows.models import following
 
 SHARD_STAGES = {"split": split, "classify": classify, "load": load}
 
@@ -115,8 +116,8 @@ def _split_ahead(database: Database, run: Run, shards: list[Shard]) -> Generator
     # The first is split here, so that spaCy is loaded once and Ctrl-C stops its download.
     split(database, run, shards[0])
     with database.for_another_thread() as other, ThreadPoolExecutor(1) as pool:
-        for shard, following in pairwise(shards):
-            splitting = pool.submit(split, other, run, following)
+        for shard, next_shard in pairwise(shards):
+            splitting = pool.submit(split, other, run, next_shard)
             try:
                 yield shard
                 splitting.result()
@@ -143,7 +144,7 @@ def begin(
         version = model.manifest.version
         discover(database, run, paths, filed_under)
         with database.transaction() as cursor:
-            return runs.set_model(cursor, run, version, model.name)
+            return following.at_start_of(cursor, runs.set_model(cursor, run, version, model.name))
 
 
 def backfill_job(
@@ -175,12 +176,23 @@ def finish(database: Database, run: Run) -> Summary:
             error = f"{len(summary.unreadable)} of the files could not be read."
         elif named := [file for file, is_named in summary.growing.items() if is_named]:
             error = f"{named[0]} is still being written. Run it again when it is complete."
+        elif _found_nothing(cursor, run, summary):
+            error = "There is no file to read at that path. Hidden and unfinished ones are ignored."
         runs.close(cursor, run, error)
+        if summary.is_planned:
+            following.at_end_of(cursor, database.settings, run)
         if summary.files_read or run.job.reclassifies:
             sentences.refresh_statistics(cursor)
         summary = runs.summary(cursor, run)
     tallies.fold(database)
     return summary
+
+
+def _found_nothing(cursor: Cursor, run: Run, summary: Summary) -> bool:
+    """An inbox is often empty. An archive that is has the wrong path, or is not mounted."""
+    has_files = summary.files_read or summary.files_unchanged or summary.growing
+    is_archive = run.job.kind == "backfill" and run.job.reclassifies != "all"
+    return is_archive and not has_files and not progress.of_run(cursor, run).done
 
 
 @contextmanager
@@ -189,9 +201,7 @@ def noting_errors(database: Database, run: Run, *, is_final: bool) -> Iterator[N
     try:
         yield
     except Exception as error:
-        is_ours = isinstance(error, ProtestwireError)
-        cause = str(error) if is_ours else f"{type(error).__name__}: {first_line(error)}."
         # The database itself may be the cause.
         with suppress(Exception), database.transaction() as cursor:
-            (runs.close if is_final else runs.note_error)(cursor, run, cause)
+            (runs.close if is_final else runs.note_error)(cursor, run, cause_of(error))
         raise

@@ -7,11 +7,12 @@ from dataclasses import asdict, fields
 from functools import partial
 from typing import Any, TypeVar
 
-from protestwire.errors import TransientError
+from protestwire.errors import ProtestwireError, TransientError
 from protestwire.readers.base import ReadOptions
 from protestwire.readers.files import url_secrets
 from protestwire.readers.files.remote import InterruptedDownloadError
 from protestwire.schema.dates import Period, typed_day
+from protestwire.schema.reading import in_form_terms
 from protestwire.settings import Settings
 from protestwire.stages import planning
 from protestwire.stages.ingest import give_up, ingest_file
@@ -106,6 +107,7 @@ def ingest(settings: Settings, run_name: str, files: Sequence[int]) -> None:
                 ingest_file(database, run, file, is_last_attempt=attempts == backlog.MOST_ATTEMPTS)
             except InterruptedDownloadError as error:
                 interruptions.append(f"{file.path}: {error}.")
+        _log_unreadable(database, run, waiting)
         _log_progress(database, run)
         if interruptions:
             raise TransientError(interruptions[0])
@@ -153,7 +155,8 @@ def finish(settings: Settings, run_name: str) -> dict[str, int]:
             for url in url_secrets.held():
                 airflow_schema.rename_path(cursor, run_name, url, url_secrets.hide(url))
         summary = pipeline.finish(database, run)
-    summary.require_success()
+    if summary.error:
+        raise ProtestwireError(in_form_terms(summary.explanation))
     return asdict(summary.counts)
 
 
@@ -164,6 +167,15 @@ def _joined(settings: Settings, run_name: str) -> Iterator[tuple[Database, Run]]
             run = runs.latest_named(cursor, run_name)
         with pipeline.noting_errors(database, run, is_final=False):
             yield database, run
+
+
+def _log_unreadable(database: Database, run: Run, files: Sequence[RunFile]) -> None:
+    # An archive's members are named after it.
+    own = tuple(runs.file_name(file.path) for file in files)
+    with database.transaction() as cursor:
+        for name, reason in runs.summary(cursor, run).unreadable:
+            if name.startswith(own):
+                log.error("Cannot read %s: %s. The run will fail.", name, in_form_terms(reason))
 
 
 def _log_progress(database: Database, run: Run) -> None:

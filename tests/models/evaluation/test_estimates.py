@@ -31,6 +31,20 @@ def test_the_intervals_hold_the_truth_about_as_often_as_they_say(labelled):
     assert min(held) / trials >= 0.9
 
 
+def test_the_interval_covers_either_answer_to_skipped_sentences():
+    """Here the hard ones are the model's mistakes, and most of those were skipped."""
+    tally = {"found": (160, 150), "passing": (80, 40), "negative": (232, 2), "screened": (279, 0)}
+    skipped = {"found": 40, "negative": 8, "screened": 1}
+    plain = precision_and_recall(SIZES, tally, ["found"])
+    covering = precision_and_recall(SIZES, tally, ["found"], skipped)
+    for one, other, truth in zip(plain, covering, (0.75, 1_500 / 2_200), strict=True):
+        assert other.low < truth < one.low and other.high >= one.value == other.value
+
+    whole = {"found": 4, "screened": 9}, {"found": (3, 2), "screened": (7, 1)}, ["found"]
+    precision, recall = precision_and_recall(*whole, {"found": 1, "screened": 2})
+    assert (precision.low, precision.high, recall.low, recall.high) == (0.5, 0.75, 0.4, 0.75)
+
+
 def test_a_population_that_is_labelled_whole_leaves_no_doubt():
     sizes, tally = {"found": 4, "screened": 9}, {"found": (4, 3), "screened": (9, 1)}
     for estimate in precision_and_recall(sizes, tally, ["found"]):

@@ -10,7 +10,7 @@ from protestwire.models.evaluation.bootstrap import macro_f1_interval
 from protestwire.models.evaluation.confusion import MEASURES, ROWS
 from protestwire.models.evaluation.figures import evaluate
 from protestwire.models.evaluation.metrics import score
-from protestwire.schema.labels import KINDS, LabelledSentence, Prediction, sentence_key
+from protestwire.schema.labels import KINDS, LabelledSentence, Prediction
 
 
 def scored(truth, said, **fields):
@@ -95,9 +95,17 @@ def test_one_class_is_pointed_out():
     assert "Every sentence is labelled an event" in warning
 
 
-def test_sentences_that_were_trained_on_are_counted():
-    result = evaluate(*scored("10" * 10, "10" * 10), seen={sentence_key("SENTENCE 3"), 7})
-    assert "on 1 of the 20 sentences" in result.warnings[0]
+def test_weights_count_in_scores_as_in_scikit_learn_and_not_in_numbers_of_sentences():
+    truth, said = "110010" * 4, "101110" * 4
+    labelled, predictions = scored(truth, said)
+    weights = [0.01, 0.02, 0.005, 3, 0.01, 1] * 4
+    weighted = [replace(row, weight=weight) for row, weight in zip(labelled, weights, strict=True)]
+    result, plain = evaluate(weighted, predictions), evaluate(labelled, predictions)
+    expected = precision_recall_fscore_support(list(truth), list(said), sample_weight=weights)
+    found = [one.value for one in result.scores["event"].values()]
+    assert found == pytest.approx([measure[1] for measure in expected[:3]])
+    assert (result.confusion, result.events) == (plain.confusion, plain.events)
+    assert result.is_weighted and not plain.is_weighted
 
 
 def test_countries_count_alike_in_the_average_whatever_their_size():

@@ -31,6 +31,7 @@ STANDARD_OUTPUT = Path("-")
     help="Break the scores down by this.  [default: whichever the labels have]",
 )
 @click.option("--against", metavar="NAME", help="Compare with this model, by a paired bootstrap.")
+@click.option("--keep-seen", is_flag=True, help="Also score sentences that a model has learnt.")
 @click.option("--json", "json_path", type=OUTPUT, help="Write the figures here; - prints them.")
 @click.option("--html", "html_path", type=OUTPUT, help="Write a report with charts and errors.")
 @options.encoding
@@ -42,6 +43,7 @@ def evaluate(
     split: str | None,
     by: tuple[str, ...],
     against: str | None,
+    keep_seen: bool,
     json_path: Path | None,
     html_path: Path | None,
     encoding: str | None,
@@ -56,7 +58,7 @@ def evaluate(
         raise click.BadParameter("Name a file.", param_hint="--html")
     outputs = [path for path in (json_path, html_path) if path and path != STANDARD_OUTPUT]
     scoring = prepare(settings, labels, model_name, against, split, by, encoding, outputs)
-    report = scoring.report(settings)
+    report = scoring.report(settings, keep_seen)
     if json_path == STANDARD_OUTPUT:
         click.echo(scoring.as_json(report))
         _print_warnings(report)
@@ -87,5 +89,5 @@ def print_evaluation(report: "EvaluationReport") -> None:
 
 
 def _print_warnings(report: "EvaluationReport") -> None:
-    for warning in report.warnings:
+    for warning in report.evaluation.warnings:
         tell(f"Warning: {warning}")

@@ -60,7 +60,7 @@ def history(settings: Settings) -> None:
 @models.command()
 @click.argument("model", metavar="FOLDER")
 @click.option("--name", help="Its name in the registry.  [default: its own]")
-@click.option("--candidate", is_flag=True, help="Let an evaluation promote it if it is better.")
+@click.option("--candidate", is_flag=True, help="List it among the candidates that wait.")
 @click.pass_obj
 def add(settings: Settings, model: str, name: str | None, candidate: bool) -> None:
     """Copy a model into the registry, where every worker can reach it.
@@ -80,7 +80,7 @@ def add(settings: Settings, model: str, name: str | None, candidate: bool) -> No
 @reason_option
 @click.pass_obj
 def promote(settings: Settings, name: str, reason: str | None) -> None:
-    """Make a sentence model or a coder the one that later runs use, whatever its scores."""
+    """Use a sentence model or a coder from now on, and queue the stored articles for it."""
     from protestwire.store.database import open_database
     from protestwire.workflows.models import promotion
 
@@ -118,7 +118,7 @@ def _say_what_follows(database: "Database", name: str, is_change: bool) -> None:
     elif is_change and task == CODER:
         say(f"The next run codes the stored articles again, as does `{program()} events rebuild`.")
     elif is_change:
-        say(f"Stored articles keep their predictions until `{program()} reclassify`.")
+        say(f"The next run reads the stored articles again, as does `{program()} reclassify`.")
 
 
 @models.command()
@@ -160,14 +160,14 @@ def retrain(settings: Settings, spec: str | None) -> None:
             if isinstance(result, Skipped):
                 say(f"Skipped. {result.reason}")
             else:
-                advice = f"`{program()} models evaluate` promotes it if better"
+                advice = f"`{program()} models evaluate` compares it"
                 say(f"{result.name} is a candidate. {advice}.")
 
 
 @models.command()
 @click.pass_obj
 def evaluate(settings: Settings) -> None:
-    """Promote a candidate if it is better, and record drift, without Airflow."""
+    """Compare new models with the current ones, and record drift, without Airflow."""
     from protestwire.cli.models.model_tables import print_model_in_use
     from protestwire.store.database import open_database
     from protestwire.store.models.drift import record

@@ -5,6 +5,7 @@ from dataclasses import asdict
 
 from protestwire.models.baselines.trials import Labels, Trial
 from protestwire.models.evaluation.bootstrap import paired_difference
+from protestwire.models.evaluation.fairness import with_copies_grouped
 from protestwire.models.evaluation.metrics import score
 from protestwire.models.recipe import Recipe
 from protestwire.schema.tables import TextTable
@@ -60,7 +61,7 @@ def _gain(with_context: Trial, without: Trial, tests: dict[str, Labels]) -> list
     cells = []
     for test, labelled in tests.items():
         gain = paired_difference(
-            labelled, with_context.predictions[test], without.predictions[test]
+            with_copies_grouped(labelled), with_context.predictions[test], without.predictions[test]
         )
         interval = f" [{100 * gain.low:+.1f}, {100 * gain.high:+.1f}]"
         cells.append(f"{100 * gain.difference:+.1f}{interval if gain.has_enough_articles else ''}")

@@ -35,7 +35,8 @@ class Trials:
         self._labelled = labelled
         self._tests = tests
         # Test labels too: they decide which training sentences are left out as their copies.
-        self._labels_key = _key([astuple(row) for row in labelled])
+        # The last field, the weight, does not change a training.
+        self._labels_key = _key([astuple(row)[:-1] for row in labelled])
         self._test_keys = {
             name: _key([(row.text, row.article, row.position) for row in rows])
             for name, rows in tests.items()

@@ -2,12 +2,13 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import TypeVar
 
 import numpy as np
+from numpy.typing import NDArray
 
 from protestwire.errors import ProtestwireError
 from protestwire.models.evaluation.confusion import (
-    ConfusionCounts,
     Values,
     counts_by_article,
     macro_f1,
@@ -18,6 +19,8 @@ RESAMPLES = 2_000
 SEED = 0
 # With fewer, the resamples repeat each other and the interval comes out far too narrow.
 FEWEST_ARTICLES = 10
+
+Number = TypeVar("Number", np.int64, np.float64)
 
 
 @dataclass(frozen=True)
@@ -34,7 +37,7 @@ class Difference:
         return self.articles >= FEWEST_ARTICLES
 
 
-def resample(by_article: ConfusionCounts, seed: int = SEED) -> ConfusionCounts:
+def resample(by_article: NDArray[Number], seed: int = SEED) -> NDArray[Number]:
     """The summed counts of RESAMPLES draws, with replacement, of as many articles as there are."""
     articles = len(by_article)
     if not articles:

@@ -72,8 +72,8 @@ def _group(
 ) -> GroupScore:
     by_article = counts_by_article(labelled, predictions)
     counts = by_article.sum(axis=0)
-    sentences, events, articles = len(labelled), int(counts[1].sum()), len(by_article)
-    accuracy = float(counts.trace() / sentences)
+    sentences, events, articles = len(labelled), sum(r.is_event for r in labelled), len(by_article)
+    accuracy = float(counts.trace() / counts.sum())
     if events in (0, sentences):
         return GroupScore(name, sentences, events, articles, accuracy)
     precision, recall, f1 = measures(counts)[1].tolist()

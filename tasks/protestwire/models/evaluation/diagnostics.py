@@ -26,6 +26,7 @@ class Bin:
     sentences: int
     mean_probability: float
     event_share: float
+    weight: float
 
 
 def precision_recall(scored: Scored) -> Curve | None:
@@ -34,8 +35,9 @@ def precision_recall(scored: Scored) -> Curve | None:
     if len(set(truth)) < 2:
         return None
     _, ranks = np.unique([-answer.probability for _, answer in scored], return_inverse=True)
-    found = np.bincount(ranks, weights=truth).cumsum()
-    precision, recall = found / np.bincount(ranks).cumsum(), found / found[-1]
+    weights = np.array([row.weight for row, _ in scored])
+    found = np.bincount(ranks, weights * truth).cumsum()
+    precision, recall = found / np.bincount(ranks, weights).cumsum(), found / found[-1]
     average = float(np.diff(recall, prepend=0) @ precision)
     # Of the thresholds that share a recall, the first and the last draw the same line.
     is_corner = (np.diff(found, prepend=-1) > 0) | (np.diff(found, append=np.inf) > 0)
@@ -47,17 +49,23 @@ def calibration(scored: Scored) -> list[Bin]:
     """Bins of equal width, without the empty ones."""
     truth = np.array([row.is_event for row, _ in scored])
     probabilities = np.array([prediction.probability for _, prediction in scored])
+    weights = np.array([row.weight for row, _ in scored])
     places = np.minimum((probabilities * BINS).astype(int), BINS - 1)
     return [
-        Bin(int(inside.sum()), float(probabilities[inside].mean()), float(truth[inside].mean()))
+        Bin(
+            int(inside.sum()),
+            float(np.average(probabilities, weights=weights * inside)),
+            float(np.average(truth, weights=weights * inside)),
+            float(weights[inside].sum()),
+        )
         for inside in (places == place for place in np.unique(places))
     ]
 
 
 def calibration_error(bins: Sequence[Bin]) -> float:
     """The gap between probability and share of events, averaged over sentences."""
-    gaps = sum(each.sentences * abs(each.mean_probability - each.event_share) for each in bins)
-    return gaps / sum(each.sentences for each in bins)
+    gaps = sum(each.weight * abs(each.mean_probability - each.event_share) for each in bins)
+    return gaps / sum(each.weight for each in bins)
 
 
 def errors(scored: Scored, *, labelled_event: bool) -> Scored:

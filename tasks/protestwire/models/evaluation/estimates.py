@@ -11,6 +11,9 @@ SAMPLE = {"found": 500, "passing": 200, "negative": 600, "screened": 700}
 FEWEST_LABELS = 5
 DRAWS = 20_000
 
+# Each stratum's labelled sentences, and the events among them.
+Tally = Mapping[str, tuple[int, int]]
+
 
 @dataclass(frozen=True)
 class Estimate:
@@ -19,7 +22,7 @@ class Estimate:
     high: float
 
 
-def lacking(sizes: Mapping[str, int], tally: Mapping[str, tuple[int, int]]) -> list[str]:
+def lacking(sizes: Mapping[str, int], tally: Tally) -> list[str]:
     """The strata with too few labels for an estimate."""
     return [
         name
@@ -29,23 +32,29 @@ def lacking(sizes: Mapping[str, int], tally: Mapping[str, tuple[int, int]]) -> l
 
 
 def precision_and_recall(
-    sizes: Mapping[str, int], tally: Mapping[str, tuple[int, int]], shown: Collection[str]
+    sizes: Mapping[str, int],
+    tally: Tally,
+    shown: Collection[str],
+    skipped: Mapping[str, int] | None = None,
 ) -> tuple[Estimate | None, Estimate | None]:
-    """Of the strata that are `shown` as events. `tally` has each one's labels and events.
+    """Of the strata that are `shown` as events.
 
-    The 95% intervals draw each stratum's unlabelled sentences from its Jeffreys posterior.
+    The 95% intervals draw each stratum's unlabelled sentences from its Jeffreys posterior. People
+    skip what is hard, so the low end has the model wrong on all `skipped`, and the high end right.
     """
-    generator = np.random.default_rng(0)
-    events = {}
-    for name, size in sorted(sizes.items()):
-        labelled, found = tally[name]
-        rates = generator.beta(found + 0.5, labelled - found + 0.5, DRAWS)
-        draws = found + generator.binomial(size - labelled, rates)
-        events[name] = np.append(size * found / labelled, draws)
-    nothing = np.zeros(DRAWS + 1)
-    hits = sum((events[name] for name in events if name in shown), nothing)
-    claimed = nothing + sum(size for name, size in sizes.items() if name in shown)
-    return _share(hits, claimed), _share(hits, sum(events.values(), nothing))
+
+    def supposing(is_model_right: bool) -> Tally:
+        return {
+            name: (labelled + more, found + more * (is_model_right == (name in shown)))
+            for name, (labelled, found) in tally.items()
+            for more in [(skipped or {}).get(name, 0)]
+        }
+
+    rates = {name: tally[name][1] / tally[name][0] for name in sizes}
+    values = _shares(sizes, {name: np.array([sizes[name] * rates[name]]) for name in sizes}, shown)
+    worst, best = (_shares(sizes, _draw(sizes, supposing(case)), shown) for case in (False, True))
+    precision, recall = map(_estimate, values, worst, best)
+    return precision, recall
 
 
 def kappa(sentences: int, agreed: int, first_events: int, second_events: int) -> float | None:
@@ -55,10 +64,29 @@ def kappa(sentences: int, agreed: int, first_events: int, second_events: int) ->
     return None if chance == 1 else (agreed / sentences - chance) / (1 - chance)
 
 
-def _share(parts: np.ndarray, wholes: np.ndarray) -> Estimate | None:
-    """The first of each is the point estimate, and the rest are draws."""
-    if not wholes[0]:
+def _draw(sizes: Mapping[str, int], tally: Tally) -> dict[str, np.ndarray]:
+    """How many events each stratum may hold."""
+    generator = np.random.default_rng(0)
+    events = {}
+    for name, size in sorted(sizes.items()):
+        labelled, found = tally[name]
+        rates = generator.beta(found + 0.5, labelled - found + 0.5, DRAWS)
+        events[name] = found + generator.binomial(size - labelled, rates)
+    return events
+
+
+def _shares(
+    sizes: Mapping[str, int], events: Mapping[str, np.ndarray], shown: Collection[str]
+) -> list[np.ndarray]:
+    """Precision and recall for each draw in which they are defined."""
+    total = np.sum(list(events.values()), axis=0)
+    hits = sum((events[name] for name in events if name in shown), 0 * total)
+    claimed = 0 * total + sum(size for name, size in sizes.items() if name in shown)
+    return [hits[whole > 0] / whole[whole > 0] for whole in (claimed, total)]
+
+
+def _estimate(value: np.ndarray, worst: np.ndarray, best: np.ndarray) -> Estimate | None:
+    if not value.size:
         return None
-    value, *drawn = parts[wholes > 0] / wholes[wholes > 0]
-    low, high = np.quantile(drawn, [0.025, 0.975])
-    return Estimate(float(value), float(min(low, value)), float(max(high, value)))
+    low, high = np.quantile(worst, 0.025), np.quantile(best, 0.975)
+    return Estimate(float(value[0]), float(min(low, value[0])), float(max(high, value[0])))

@@ -1,6 +1,7 @@
 """All the figures that `protestwire evaluate` reports about one set of predictions."""
 
-from collections.abc import Collection, Sequence
+from collections import Counter
+from collections.abc import Sequence
 from dataclasses import asdict, dataclass
 from typing import Any
 
@@ -25,9 +26,10 @@ from protestwire.models.evaluation.confusion import (
     ROWS,
     ConfusionCounts,
     counts_by_article,
+    kind_accuracy,
     measures,
 )
-from protestwire.schema.labels import KINDS, LabelledSentence, Prediction, sentence_key
+from protestwire.schema.labels import KINDS, LabelledSentence, Prediction
 
 
 @dataclass(frozen=True)
@@ -49,12 +51,16 @@ class Kinds:
 
 @dataclass(frozen=True)
 class Evaluation:
-    """`scores` and each of `baselines` are keyed by ROWS, then by MEASURES."""
+    """`scores` and each of `baselines` are keyed by ROWS, then by MEASURES.
+
+    Numbers of sentences are plain, and scores weighted. `seen_sentences` are not among them.
+    """
 
     sentences: int
     events: int
     articles: int
     seen_sentences: int
+    is_weighted: bool
     confusion: dict[str, int]
     scores: dict[str, dict[str, ScoreInterval]]
     baselines: dict[str, dict[str, dict[str, float]]]
@@ -68,11 +74,6 @@ class Evaluation:
     @property
     def warnings(self) -> list[str]:
         warnings = []
-        if self.seen_sentences:
-            warnings.append(
-                f"The model was trained or validated on {self.seen_sentences:,} of the "
-                f"{self.sentences:,} sentences, so the scores are too high. Score held-out labels."
-            )
         if self.articles < FEWEST_ARTICLES:
             warnings.append(
                 f"Too few articles for an interval to mean anything ({self.articles}; it takes "
@@ -96,24 +97,23 @@ def evaluate(
     predictions: Sequence[Prediction],
     *,
     by: Sequence[str] | None = None,
-    seen: Collection[int] = (),
+    seen_sentences: int = 0,
 ) -> Evaluation:
-    """`by` names the fields to break down by; None takes those that the labels have.
-
-    `seen` holds the `sentence_key` of each sentence that the model learnt from.
-    """
+    """`by` names the fields to break down by; None takes those that the labels have."""
     if not labelled:
         raise ProtestwireError("There are no labelled sentences to score.")
     by_article = counts_by_article(labelled, predictions)
-    counts = by_article.sum(axis=0)
+    pairs = zip(labelled, predictions, strict=True)
+    cells = Counter(2 * row.is_event + said.is_event for row, said in pairs)
     names = ("true_negatives", "false_positives", "false_negatives", "true_positives")
-    others, events = counts.sum(axis=1).tolist()
+    others, events = by_article.sum(axis=(0, 2)).tolist()
     return Evaluation(
         sentences=len(labelled),
-        events=events,
+        events=sum(row.is_event for row in labelled),
         articles=len(by_article),
-        seen_sentences=count_seen(labelled, seen),
-        confusion=dict(zip(names, counts.ravel().tolist(), strict=True)),
+        seen_sentences=seen_sentences,
+        is_weighted=any(row.weight != 1 for row in labelled),
+        confusion={name: cells[cell] for cell, name in enumerate(names)},
         scores=_scores(by_article),
         baselines={
             "always_non_event": _baseline(np.array([[others, 0], [events, 0]])),
@@ -125,10 +125,6 @@ def evaluate(
             for field in (fields_present(labelled) if by is None else by)
         },
     )
-
-
-def count_seen(labelled: Sequence[LabelledSentence], seen: Collection[int]) -> int:
-    return sum(sentence_key(row.text) in seen for row in labelled) if seen else 0
 
 
 def _scores(by_article: ConfusionCounts) -> dict[str, dict[str, ScoreInterval]]:
@@ -149,19 +145,20 @@ def _baseline(counts: ConfusionCounts) -> dict[str, dict[str, float]]:
 
 
 def _kinds(labelled: Sequence[LabelledSentence], predictions: Sequence[Prediction]) -> Kinds | None:
-    pairs = [
-        (row.kind, prediction.kind)
+    if (accuracy := kind_accuracy(labelled, predictions)) is None:
+        return None
+    judged = [
+        (row.kind, prediction.kind, row.weight)
         for row, prediction in zip(labelled, predictions, strict=True)
         if row.kind and prediction.kind
     ]
-    if not pairs:
-        return None
     scores = {}
     for kind in KINDS:
-        right = pairs.count((kind, kind))
-        given = sum(label == kind for label, _ in pairs)
-        answered = sum(answer == kind for _, answer in pairs)
+        right = sum(weight for label, answer, weight in judged if label == answer == kind)
+        given = [weight for label, _, weight in judged if label == kind]
+        answered = sum(weight for _, answer, weight in judged if answer == kind)
         if given or answered:
-            f1 = 2 * right / (given + answered)
-            scores[kind] = KindScore(given, right / max(answered, 1), right / max(given, 1), f1)
-    return Kinds(len(pairs), sum(label == answer for label, answer in pairs) / len(pairs), scores)
+            precision, recall = right / (answered or 1), right / (sum(given) or 1)
+            f1 = 2 * right / (sum(given) + answered)
+            scores[kind] = KindScore(len(given), precision, recall, f1)
+    return Kinds(len(judged), accuracy, scores)

@@ -2,14 +2,13 @@
 
 from collections.abc import Sequence
 
-from protestwire.models.evaluation.confusion import counts_by_article, measures
+from protestwire.models.evaluation.confusion import counts_by_article, kind_accuracy, measures
 from protestwire.schema.labels import LabelledSentence, Prediction
 
 
 def score(
     labelled: Sequence[LabelledSentence], predictions: Sequence[Prediction]
 ) -> dict[str, float]:
-    """Kind accuracy counts the events that were found and whose label has a kind."""
     _, event, macro = measures(counts_by_article(labelled, predictions).sum(axis=0))
     precision, recall, f1 = event
     scores = {
@@ -18,11 +17,6 @@ def score(
         "event_recall": recall,
         "event_f1": f1,
     }
-    kinds_agree = [
-        sentence.kind == prediction.kind
-        for sentence, prediction in zip(labelled, predictions, strict=True)
-        if sentence.kind and prediction.kind
-    ]
-    if kinds_agree:
-        scores["kind_accuracy"] = sum(kinds_agree) / len(kinds_agree)
+    if (accuracy := kind_accuracy(labelled, predictions)) is not None:
+        scores["kind_accuracy"] = accuracy
     return {name: round(float(value), 4) for name, value in scores.items()}

@@ -1,5 +1,6 @@
 """What one row of a file of labels says."""
 
+import math
 import re
 from contextlib import suppress
 from dataclasses import dataclass
@@ -52,6 +53,7 @@ class LabelRow:
     is_withheld: bool = False
     labelled_at: datetime | None = None
     soft_label: float | None = None
+    weight: float = 1.0
 
 
 def is_counter(article: str) -> bool:
@@ -101,6 +103,7 @@ def label_row(where: str, text: str, fields: Fields) -> LabelRow:
         is_withheld=bool(exported_article) and _flag(fields, "is_withheld", where),
         labelled_at=_time(fields, names("labelled_at"), where) if exported_article else None,
         soft_label=_probability(fields, where),
+        weight=_weight(fields, where) if exported_article else 1.0,
     )
 
 
@@ -132,6 +135,14 @@ def _probability(fields: Fields, where: str) -> float | None:
         if 0 <= (probability := float(written.replace(",", "."))) <= 1:
             return probability
     raise ProtestwireError(f"{where}: `soft_label` must be from 0 to 1, not {written[:40]!r}.")
+
+
+def _weight(fields: Fields, where: str) -> float:
+    written = fields.line(("weight",)) or "1"
+    with suppress(ValueError):
+        if 0 < (weight := float(written.replace(",", "."))) < math.inf:
+            return weight
+    raise ProtestwireError(f"{where}: `weight` must be a number above 0, not {written[:40]!r}.")
 
 
 def _flag(fields: Fields, column: str, where: str) -> bool:

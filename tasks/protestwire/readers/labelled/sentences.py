@@ -19,6 +19,7 @@ from protestwire.readers.labelled.label_rows import (
 )
 from protestwire.schema.labels import LabelledSentence, split_of_article
 from protestwire.text.cleaning import storable
+from protestwire.text.copies import copy_groups
 from protestwire.text.splits import most_asked
 
 log = logging.getLogger(__name__)
@@ -100,17 +101,22 @@ def _placed(rows: list[tuple[Hashable, LabelRow]]) -> list[LabelledSentence]:
             len(divided),
             divided[0],
         )
+    # Without an article or a split, a sentence goes where its copies go.
+    groups = copy_groups(row.text for _, row in rows if not row.article and not row.split)
     return [
         LabelledSentence(
             row.text,
             row.is_event,
             row.kind,
-            most_asked(asked[key]) or row.split or split_of_article(row.article or row.text),
+            most_asked(asked[key])
+            or row.split
+            or split_of_article(row.article or groups[row.text]),
             articles.get(key),
             row.position,
             row.source,
             row.country,
             row.soft_label,
+            row.weight,
         )
         for key, row in rows
     ]

@@ -5,6 +5,7 @@ from typing import Any
 
 from protestwire.schema.labels import SPLITS, LabelledSentence
 from protestwire.store.database import Cursor
+from protestwire.store.labels.samples import WEIGHTS
 
 EXPORTED_COLUMNS = (
     "sentence",
@@ -22,6 +23,7 @@ EXPORTED_COLUMNS = (
     "is_final",
     "is_withheld",
     "labelled_article_id",
+    "weight",
 )
 
 _EVERY_LABEL = """labels JOIN labelled_sentences USING (labelled_sentence_id)
@@ -34,19 +36,20 @@ def labelled(cursor: Cursor, splits: Sequence[str] = SPLITS) -> list[LabelledSen
     Articles come in the order in which they were stored, and sentences in reading order.
     """
     cursor.execute(
-        """WITH named AS (
+        f"""WITH named AS (
                SELECT labelled_article_id,
                       row_number() OVER (PARTITION BY name ORDER BY labelled_article_id) AS nth
                FROM labelled_articles)
            SELECT text, is_event, kind, split,
                   article_name || CASE WHEN nth > 1 THEN ' #' || nth ELSE '' END,
-                  position, source, country
+                  position, source, country, coalesce(weight, 1)
            FROM sentence_labels JOIN named USING (labelled_article_id)
+           LEFT JOIN {WEIGHTS} USING (labelled_sentence_id)
            WHERE split = ANY(%s) AND NOT is_withheld
            ORDER BY labelled_article_id, position, labelled_sentence_id""",
         [list(splits)],
     )
-    return [LabelledSentence(*row) for row in cursor]
+    return [LabelledSentence(*row, weight=weight) for *row, weight in cursor]
 
 
 def counts(cursor: Cursor) -> list[tuple[str, str, str, int, int, int]]:
@@ -86,8 +89,8 @@ def exported(
         f"""SELECT text, is_event::int, kind::text, split, name, position, url, source, country,
                    origin, labeller,
                    to_char(labelled_at AT TIME ZONE 'UTC', 'YYYY-MM-DD"T"HH24:MI:SS.US"Z"'),
-                   is_final::int, is_withheld::int, labelled_article_id
-            FROM {_EVERY_LABEL}
+                   is_final::int, is_withheld::int, labelled_article_id, weight
+            FROM {_EVERY_LABEL} LEFT JOIN {WEIGHTS} USING (labelled_sentence_id)
             WHERE origin = coalesce(%s, origin) AND split = coalesce(%s, split)
             ORDER BY labelled_article_id, labelled_sentence_id, label_id""",
         [origin, split],

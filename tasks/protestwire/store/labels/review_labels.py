@@ -13,6 +13,7 @@ ORIGINS = {
 # These are given with the model's answer in view, to correct it. The others are blind votes.
 CORRECTING = ("chosen", "events")
 IS_FROM_BROWSER = f"origin IN {tuple(ORIGINS.values())}"
+IS_FROM_QUEUE = f"origin IN {tuple(ORIGINS[way] for way in ORIGINS if way not in CORRECTING)}"
 
 
 @dataclass(frozen=True)
@@ -68,14 +69,37 @@ def sentence_for(cursor: Cursor, article_id: str, text: str, split: str, way: st
     return int(one_row(cursor)[0])
 
 
-def latest(cursor: Cursor, way: str, labeller: str) -> tuple[int, int] | None:
-    """The labeller's latest label, and its sentence."""
+def latest(
+    cursor: Cursor, way: str, labeller: str, sample_id: int | None = None
+) -> tuple[int, int] | None:
+    """The labeller's latest label, and its sentence. With a sample, of those given for it."""
     cursor.execute(
-        """SELECT label_id, labelled_sentence_id FROM labels WHERE origin = %s AND labeller = %s
+        """SELECT label_id, labelled_sentence_id FROM labels
+           WHERE origin = %(origin)s AND labeller = %(by)s AND (%(sample)s IS NULL OR label_id IN (
+               SELECT label_id FROM samples JOIN sampled_sentences USING (sample_id)
+               WHERE sample_id = %(sample)s AND drawn_at < labelled_at))
            ORDER BY labelled_at DESC LIMIT 1""",
-        [ORIGINS[way], labeller],
+        {"origin": ORIGINS[way], "by": labeller, "sample": sample_id},
     )
     return next(iter(cursor), None)
+
+
+def opinion(cursor: Cursor, sentence: int, labeller: str) -> Answer | None:
+    """The labeller's latest that is not final."""
+    return _latest_answer(cursor, "NOT is_final AND labeller = %s", sentence, labeller)
+
+
+def settlement(cursor: Cursor, sentence: int) -> Answer | None:
+    return _latest_answer(cursor, "is_final", sentence)
+
+
+def _latest_answer(cursor: Cursor, condition: str, *values: object) -> Answer | None:
+    cursor.execute(
+        f"""SELECT is_event, kind, labeller FROM labels
+            WHERE labelled_sentence_id = %s AND {condition} ORDER BY labelled_at DESC LIMIT 1""",
+        values,
+    )
+    return next((Answer(*row) for row in cursor), None)
 
 
 def implied(cursor: Cursor, article_ids: Sequence[str]) -> dict[int, int]:

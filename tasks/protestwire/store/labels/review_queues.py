@@ -1,13 +1,12 @@
-"""The next sentence to label, and how far labellers agree.
-
-Each labeller has their own order among equals, so two who work at once seldom meet.
-"""
+"""The next sentence to label, and how far labellers agree."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass
 
 from protestwire.store.database import Cursor, NamedRow, one_row, records
 from protestwire.store.labels.review_labels import IS_FROM_BROWSER, ORIGINS
+from protestwire.store.labels.review_turns import IS_FREE
+from protestwire.store.labels.samples import ANSWER
 
 _LABELLED = "labelled_articles JOIN labelled_sentences USING (labelled_article_id)"
 # Each labeller's own last word on each sentence.
@@ -25,27 +24,24 @@ _QUEUES = {
         FROM predictions JOIN sentences USING (article_id, position),
              LATERAL (SELECT FROM articles WHERE article_id = predictions.article_id
                       AND classified_by = model AND duplicate_of IS NULL LIMIT 1) AS counting
-        WHERE NOT is_screened_out
+        WHERE NOT is_screened_out AND {IS_FREE}
           AND NOT EXISTS (SELECT FROM {_LABELLED} WHERE article_id = sentences.article_id
                           AND (text = sentences.text OR split = 'test'))
         ORDER BY round(abs(probability - 0.5) * 100), md5(%(by)s || article_id || position)""",
     "random": f"""
         SELECT article_id, position, text, NULL FROM sampled_sentences AS sampled
-        WHERE sample_id = (SELECT max(sample_id) FROM samples)
-          AND NOT EXISTS (SELECT FROM {_LABELLED} JOIN labels USING (labelled_sentence_id)
-                          WHERE article_id = sampled.article_id AND text = sampled.text
-                            AND origin = '{ORIGINS["random"]}')
-        ORDER BY turn / 20, md5(%(by)s || turn)""",
+        WHERE sample_id = %(sample)s AND NOT EXISTS ({ANSWER}) AND {IS_FREE}
+        ORDER BY turn""",
     "second": f"""
         SELECT article_id, position, text, NULL FROM {_LABELLED}
-        WHERE article_id IS NOT NULL AND labelled_sentence_id IN (
+        WHERE article_id IS NOT NULL AND {IS_FREE} AND labelled_sentence_id IN (
             SELECT labelled_sentence_id FROM labels GROUP BY 1
             HAVING count(DISTINCT labeller) = 1 AND min(labeller) <> %(by)s
                AND bool_or({IS_FROM_BROWSER}) AND NOT bool_or(is_final))
         ORDER BY md5(%(by)s || labelled_sentence_id)""",
     "disputes": f"""
         SELECT article_id, position, text, labelled_sentence_id FROM {_LABELLED}
-        WHERE labelled_sentence_id IN ({_DISPUTES}) ORDER BY labelled_sentence_id""",
+        WHERE labelled_sentence_id IN ({_DISPUTES}) AND {IS_FREE} ORDER BY labelled_sentence_id""",
 }
 QUEUES = tuple(_QUEUES)
 
@@ -60,11 +56,42 @@ class QueueItem:
     number: int | None = None
 
 
-def next_item(cursor: Cursor, queue: str, labeller: str, skipped: int) -> QueueItem | None:
+def next_item(
+    cursor: Cursor, queue: str, labeller: str, sample_id: int | None = None
+) -> QueueItem | None:
+    """Not one that they have skipped, nor one on another's screen unless no other is left."""
+    names = {"queue": queue, "by": labeller, "sample": sample_id}
+    for may_share in (False, True):
+        cursor.execute(f"{_QUEUES[queue]} LIMIT 1", names | {"may_share": may_share})
+        if cursor.rowcount:
+            return QueueItem(*one_row(cursor))
+    return None
+
+
+def has_any(cursor: Cursor, queue: str, labeller: str, sample_id: int | None) -> bool:
+    """Skipped sentences included."""
+    names = {"queue": None, "by": labeller, "sample": sample_id, "may_share": True}
+    cursor.execute(f"{_QUEUES[queue]} LIMIT 1", names)
+    return bool(cursor.rowcount)
+
+
+def dispute(cursor: Cursor, sentence: int) -> QueueItem | None:
     cursor.execute(
-        f"{_QUEUES[queue]} LIMIT 1 OFFSET %(skipped)s", {"by": labeller, "skipped": skipped}
+        f"""SELECT article_id, position, text, labelled_sentence_id FROM {_LABELLED}
+            WHERE labelled_sentence_id = %s AND labelled_sentence_id IN ({_DISPUTES})""",
+        [sentence],
     )
     return next((QueueItem(*row) for row in cursor), None)
+
+
+def stamp(cursor: Cursor, queue: str, labeller: str) -> str:
+    """Changes whenever they give or undo a label there."""
+    cursor.execute(
+        """SELECT left(md5(concat(count(*), max(labelled_at))), 8) FROM labels
+           WHERE origin = %s AND labeller = %s""",
+        [ORIGINS[queue], labeller],
+    )
+    return str(one_row(cursor)[0])
 
 
 def done_by(cursor: Cursor, labeller: str) -> Mapping[str, int]:

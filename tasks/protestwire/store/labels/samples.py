@@ -3,7 +3,41 @@
 from collections.abc import Mapping
 
 from protestwire.store.database import Cursor, NamedRow, one_row, records
-from protestwire.store.labels.review_labels import ORIGINS
+from protestwire.store.labels.review_labels import IS_FROM_QUEUE
+
+# The labels that any queue has given the row `sampled`. Nobody is asked for a second one.
+ANSWER = f"""
+    SELECT labels.label_id FROM labelled_articles AS article
+    JOIN labelled_sentences AS sentence USING (labelled_article_id)
+    JOIN labels USING (labelled_sentence_id)
+    WHERE article.article_id = sampled.article_id AND sentence.text = sampled.text
+      AND {IS_FROM_QUEUE}"""
+_REACHED = """(SELECT coalesce(max(turn), -1) FROM sampled_sentences
+               WHERE sample_id = %(sample)s AND (label_id IS NOT NULL OR is_skipped))"""
+_FIRST_OPEN = """(SELECT min(turn) FROM sampled_sentences
+                  WHERE sample_id = %(sample)s AND article_id = %(article)s AND text = %(text)s
+                    AND label_id IS NULL)"""
+# Of each test sentence that a sample has. They average 1, which is what other labels weigh.
+WEIGHTS = """(
+    WITH scored AS (
+        SELECT sample_id, labelled_sentence_id,
+               (stratum_sizes ->> stratum)::float / count(*) OVER (PARTITION BY sample_id, stratum)
+                   AS stands_for
+        FROM samples JOIN sampled_sentences USING (sample_id) JOIN labels USING (label_id)
+        JOIN labelled_sentences USING (labelled_sentence_id)
+        JOIN labelled_articles USING (labelled_article_id)
+        WHERE split = 'test' AND NOT is_withheld
+    ), in_sample AS (
+        SELECT labelled_sentence_id,
+               stands_for / avg(stands_for) OVER (PARTITION BY sample_id) AS weight
+        FROM scored)
+    SELECT labelled_sentence_id, round((sum(weight) / avg(sum(weight)) OVER ())::numeric, 9)::float
+               AS weight
+    FROM in_sample GROUP BY 1) AS weights"""
+
+
+def lock(cursor: Cursor) -> None:
+    cursor.execute("SELECT pg_advisory_xact_lock(hashtext('protestwire sample'))")
 
 
 def draw(cursor: Cursor, wanted: Mapping[str, int], by: str) -> int:
@@ -48,46 +82,75 @@ def newest_first(cursor: Cursor, limit: int, offset: int = 0) -> list[NamedRow]:
     return records(cursor)
 
 
-def exists(cursor: Cursor) -> bool:
-    cursor.execute("SELECT EXISTS (SELECT FROM samples)")
-    return bool(one_row(cursor)[0])
+def find(cursor: Cursor, sample_id: int | None = None) -> int | None:
+    """That sample if it exists. By default the newest."""
+    cursor.execute(
+        "SELECT max(sample_id) FROM samples WHERE sample_id = coalesce(%s, sample_id)", [sample_id]
+    )
+    found: int | None = one_row(cursor)[0]
+    return found
+
+
+def note_answer(cursor: Cursor, sample_id: int, article_id: str, text: str) -> None:
+    _note(cursor, f"label_id = ({ANSWER} ORDER BY 1 DESC LIMIT 1)", sample_id, article_id, text)
+
+
+def note_skip(cursor: Cursor, sample_id: int, article_id: str, text: str) -> None:
+    _note(cursor, "is_skipped = true", sample_id, article_id, text)
+
+
+def _note(cursor: Cursor, change: str, sample_id: int, article_id: str, text: str) -> None:
+    cursor.execute(
+        f"""UPDATE sampled_sentences AS sampled SET {change}
+            WHERE sample_id = %(sample)s AND turn = {_FIRST_OPEN}""",
+        {"sample": sample_id, "article": article_id, "text": text},
+    )
+
+
+def adopt_answers(cursor: Cursor, sample_id: int) -> None:
+    """Labels from other queues and samples count only as this queue passes their sentences.
+
+    They were chosen by other rules, so those further on would not be a random draw.
+    """
+    cursor.execute(
+        f"""UPDATE sampled_sentences AS sampled SET label_id = ({ANSWER} ORDER BY 1 LIMIT 1)
+            WHERE sample_id = %(sample)s AND label_id IS NULL AND EXISTS ({ANSWER})
+              AND turn < ALL (SELECT turn FROM sampled_sentences AS sampled
+                              WHERE sample_id = %(sample)s AND turn > {_REACHED}
+                                AND NOT EXISTS ({ANSWER}) ORDER BY turn LIMIT 1)""",
+        {"sample": sample_id},
+    )
 
 
 def tally(cursor: Cursor, sample_id: int) -> dict[str, tuple[int, int]]:
     """Each stratum's labelled sentences, and the events among them.
 
-    Only the sample's own labels, second opinions and settlements count, as the rest were chosen.
-    A label from an earlier sample counts once the queue has come as far as its sentence.
+    Labels given with the model's answer in view have no vote.
     """
     cursor.execute(
-        """WITH votes AS (
-               SELECT DISTINCT ON (turn, labeller) turn, is_event, is_final, labelled_at,
-                      max(labelled_at) FILTER (WHERE origin = %(random)s)
-                          OVER (PARTITION BY turn) AS sampled_at
-               FROM sampled_sentences JOIN labelled_articles USING (article_id)
-               JOIN labelled_sentences USING (labelled_article_id, text)
-               JOIN labels USING (labelled_sentence_id)
-               WHERE sample_id = %(sample)s AND origin IN %(origins)s
-               ORDER BY turn, labeller, is_final DESC, labelled_at DESC
-           ), answers AS (
-               SELECT DISTINCT ON (turn) turn, is_event, sampled_at
-               FROM votes WHERE sampled_at IS NOT NULL
-               ORDER BY turn, is_final DESC,
-                        CASE WHEN NOT is_final THEN count(*) OVER (PARTITION BY turn, is_event) END
-                            DESC, labelled_at DESC
-           ), queue AS (
-               SELECT stratum, turn, is_event,
-                      max(turn) FILTER (WHERE sampled_at > drawn_at) OVER () AS reached,
-                      min(turn) FILTER (WHERE is_event IS NULL) OVER () AS first_open
-               FROM samples JOIN sampled_sentences USING (sample_id) LEFT JOIN answers USING (turn)
-               WHERE sample_id = %(sample)s)
-           SELECT stratum, count(*), count(*) FILTER (WHERE is_event) FROM queue
-           WHERE is_event IS NOT NULL AND (turn <= reached OR coalesce(turn < first_open, true))
-           GROUP BY 1""",
-        {
-            "sample": sample_id,
-            "random": ORIGINS["random"],
-            "origins": tuple(ORIGINS[way] for way in ("random", "second", "disputes")),
-        },
+        f"""WITH counting AS (
+                SELECT turn, stratum, labelled_sentence_id
+                FROM sampled_sentences JOIN labels USING (label_id) WHERE sample_id = %s
+            ), votes AS (
+                SELECT DISTINCT ON (turn, labeller) turn, stratum, is_event, is_final, labelled_at
+                FROM counting JOIN labels USING (labelled_sentence_id) WHERE {IS_FROM_QUEUE}
+                ORDER BY turn, labeller, is_final DESC, labelled_at DESC
+            ), answers AS (
+                SELECT DISTINCT ON (turn) stratum, is_event FROM votes
+                ORDER BY turn, is_final DESC,
+                         CASE WHEN NOT is_final THEN count(*) OVER (PARTITION BY turn, is_event) END
+                             DESC, labelled_at DESC)
+            SELECT stratum, count(*), count(*) FILTER (WHERE is_event) FROM answers GROUP BY 1""",
+        [sample_id],
     )
     return {stratum: (labelled, events) for stratum, labelled, events in cursor}
+
+
+def unanswered(cursor: Cursor, sample_id: int) -> dict[str, int]:
+    """In each stratum, the sentences that the queue has passed without a label."""
+    cursor.execute(
+        f"""SELECT stratum, count(*) FROM sampled_sentences
+            WHERE sample_id = %(sample)s AND label_id IS NULL AND turn <= {_REACHED} GROUP BY 1""",
+        {"sample": sample_id},
+    )
+    return dict(cursor.fetchall())

@@ -29,7 +29,8 @@ class StoredEvaluation:
 
 def add(cursor: Cursor, evaluation: StoredEvaluation) -> None:
     """A candidate that waits for the same reason every night gets one row."""
-    if evaluation.candidate_version and evaluation == latest(cursor, evaluation.candidate_version):
+    version = evaluation.candidate_version
+    if version and evaluation.outcome == "waiting" and evaluation == latest(cursor, version):
         return
     row = asdict(evaluation)
     values = tuple(Json(value) if isinstance(value, dict) else value for value in row.values())

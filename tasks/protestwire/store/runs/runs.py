@@ -126,6 +126,11 @@ def set_model(cursor: Cursor, run: Run, model: str, model_name: str | None = Non
     return run
 
 
+def reclassify_all(cursor: Cursor, run: Run) -> Run:
+    cursor.execute("UPDATE runs SET reclassifies = 'all' WHERE run_id = %s", [run.run_id])
+    return replace(run, job=replace(run.job, reclassifies="all"))
+
+
 def find_latest(cursor: Cursor, name: str) -> Run | None:
     cursor.execute(
         """SELECT run_id, options, model_name, kind, first_day, last_day, reclassifies, model

@@ -17,7 +17,6 @@ from protestwire.models.evaluation import bootstrap
 from protestwire.places.own import NO_OWN_PLACES, OwnPlaces
 from protestwire.schema.categories import ROLES
 from protestwire.schema.coded import CodedText
-from protestwire.settings import Settings
 from protestwire.stages.registry import Located
 from protestwire.store.models.evaluations import StoredEvaluation
 from protestwire.workflows.coder import own_texts
@@ -45,7 +44,6 @@ Counts = NDArray[np.int64]
 class CoderGate:
     texts: list[CodedText]
     own_places: OwnPlaces
-    settings: Settings
     # By version.
     counted: dict[str, Counts] = field(default_factory=dict)
 
@@ -81,17 +79,11 @@ class CoderGate:
         if not result.reason:
             kept = self._unseen_by(candidate, current)
             scores = self.scores(candidate, kept), self.scores(current, kept)
-            loss = forgotten or _fall(new[kept], old[kept], "your texts") or self._freeze
+            loss = forgotten or _fall(new[kept], old[kept], "your texts")
             result = judged(result, current, *scores, self._gain(new[kept], old[kept]), loss)
         if forgotten and (result.difference_low or 0) <= 0:
             return replace(result, outcome="rejected", reason=f"{result.reason} And {forgotten}.")
         return result
-
-    @property
-    def _freeze(self) -> str | None:
-        """Whoever fixed the sentence model wants the counts to stay as they are."""
-        is_fixed = self.settings.model_override and not self.settings.coder_override
-        return "it would recode a study that PROTESTWIRE_MODEL holds fixed" if is_fixed else None
 
     @cached_property
     def _has_fields(self) -> bool:

@@ -9,9 +9,10 @@ from protestwire.errors import ProtestwireError
 from protestwire.stages.merge import settle_now
 from protestwire.store import sentences
 from protestwire.store.database import Cursor
-from protestwire.store.labels import label_set, review_labels
+from protestwire.store.labels import label_set, review_labels, samples
 from protestwire.store.labels.label_set import Label
 from protestwire.store.labels.review_labels import CORRECTING, ORIGINS, Answer
+from protestwire.store.labels.review_queues import QueueItem
 from protestwire.workflows.labels.importing import LONGEST_SENTENCE
 from protestwire.workflows.labels.writing import write_labels
 
@@ -29,32 +30,49 @@ class ImpliedLabel:
     at: datetime
 
 
-def label(cursor: Cursor, article_id: str, text: str, way: str, answer: Answer) -> None:
+def label(
+    cursor: Cursor,
+    article_id: str,
+    text: str,
+    way: str,
+    answer: Answer,
+    sample_id: int | None = None,
+) -> Answer | None:
+    """Returns the labeller's own earlier answer, if this one overturns it."""
     if len(text) > LONGEST_SENTENCE:
         raise ProtestwireError(f"Over {LONGEST_SENTENCE:,} characters is too long. Skip it.")
     label_set.lock(cursor)
     # A sample outlives its articles.
     if way not in ("random", "second") and not sentences.by_article(cursor, [article_id]):
         raise ProtestwireError("That article is no longer stored. Go on to another sentence.")
-    _give(cursor, _sentence_number(cursor, article_id, text, way), way, answer)
+    sentence = _sentence_number(cursor, article_id, text, way)
+    earlier = review_labels.opinion(cursor, sentence, answer.labeller)
+    _give(cursor, sentence, way, answer)
+    if sample_id:
+        samples.note_answer(cursor, sample_id, article_id, text)
+    return earlier if earlier != answer else None
 
 
-def settle(cursor: Cursor, sentence: int, answer: Answer) -> None:
+def settle(cursor: Cursor, sentence: int, answer: Answer) -> Answer:
+    """Returns the final answer, which is another if somebody was quicker."""
     label_set.lock(cursor)
     if not review_labels.located(cursor, sentence):
         raise ProtestwireError("That sentence's labels have been removed. Go on to the next.")
+    if settled := review_labels.settlement(cursor, sentence):
+        return settled
     _give(cursor, sentence, "disputes", answer)
+    return answer
 
 
-def undo(cursor: Cursor, way: str, labeller: str) -> tuple[str | None, str]:
-    """Takes back the labeller's latest in that queue. Returns its article and its text."""
+def undo(cursor: Cursor, way: str, labeller: str, sample_id: int | None = None) -> QueueItem:
+    """Takes back the labeller's latest in that queue, and returns its sentence."""
     label_set.lock(cursor)
-    latest = review_labels.latest(cursor, way, labeller)
+    latest = review_labels.latest(cursor, way, labeller, sample_id)
     if not latest or not (located := review_labels.located(cursor, latest[1])):
         raise ProtestwireError("You have no label left to undo in this queue.")
     settle_now(cursor, write_labels(cursor, taken_back=latest[:1]))
     review_labels.drop_unlabelled(cursor, latest[1:])
-    return located
+    return QueueItem(located[0], None, located[1], latest[1])
 
 
 def replace_implied(

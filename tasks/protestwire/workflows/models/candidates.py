@@ -15,6 +15,7 @@ from protestwire.settings import Settings
 from protestwire.stages import registry
 from protestwire.store.database import Cursor, Database
 from protestwire.store.models import models, retrainings
+from protestwire.workflows.models.jobs import note, noting_failure
 
 log = logging.getLogger(__name__)
 
@@ -43,14 +44,26 @@ class CandidatePlan(Protocol):
     def train(self, folder: Path, settings: Settings, on_step: OnStep) -> None: ...
 
 
+def checked(
+    database: Database, task: str, plan: Callable[[], CandidatePlan | Skipped]
+) -> CandidatePlan | Skipped:
+    """Leaves word for the Models page if there is nothing to train."""
+    with noting_failure(database, task):
+        planned = plan()
+    if isinstance(planned, Skipped):
+        note(database, task, "skipped", planned.reason)
+    return planned
+
+
 def make_candidate(
     database: Database, task: str, plan: Callable[[], CandidatePlan | Skipped], on_step: OnStep
 ) -> models.Model | Skipped:
-    with retrainings.alone(database, task):
-        planned = plan()
+    with retrainings.alone(database, task), noting_failure(database, task):
+        planned = checked(database, task, plan)
         if isinstance(planned, Skipped):
             return planned
         log.info("%s", planned.description)
+        note(database, task, "running", f"{planned.description}.")
         # Kept until it is registered, so that a retry does not train it again.
         workshop = database.settings.in_home(_WORKSHOPS[task])
         job = repr((planned.fingerprint, planned.recipe, planned.start_from)).encode()
@@ -71,6 +84,7 @@ def make_candidate(
             foundation_sentences=planned.foundation_sentences,
         )
         shutil.rmtree(workshop, ignore_errors=True)
+        note(database, task, "done", f"{planned.description}: {candidate.name} is a candidate.")
     log.info("Registered %s", candidate.version)
     return candidate
 

@@ -10,30 +10,43 @@ from protestwire.stages import model_files, registry
 from protestwire.stages.registry import Located
 from protestwire.store.database import Database
 from protestwire.store.events.own_places import stored_places
-from protestwire.store.models import evaluations, models, promotions
+from protestwire.store.models import evaluations, jobs, models, promotions
 from protestwire.store.models.evaluations import StoredEvaluation
 from protestwire.store.models.models import Model
 from protestwire.workflows.coder import own_texts
 from protestwire.workflows.coder.gate import CoderGate
 from protestwire.workflows.labels import importing
 from protestwire.workflows.models.gate import Gate
+from protestwire.workflows.models.jobs import note, noting_failure
 from protestwire.workflows.models.sentence_gate import SentenceGate
 
 log = logging.getLogger(__name__)
 
-DECIDER = "evaluate_models"
 UNDECIDED = ("candidate", "new")
 STALE = "The current model changed during the comparison, so the next evaluation repeats it."
 
 
 def evaluate_models(database: Database, say: OnNotice = log.info) -> list[StoredEvaluation]:
-    """Judge every undecided model, the newest first, and score whichever are current after that."""
+    """Judge every undecided model, and score the current ones. A winner waits for a person."""
+    findings = []
+
+    def report(finding: str) -> None:
+        findings.append(finding)
+        say(finding)
+
+    note(database, jobs.EVALUATION, "running", "")
+    with noting_failure(database, jobs.EVALUATION):
+        results = _evaluate(database, report)
+    has_scored = any(result.current_scores for result in results)
+    note(database, jobs.EVALUATION, "done" if has_scored else "skipped", "\n".join(findings))
+    return results
+
+
+def _evaluate(database: Database, say: OnNotice) -> list[StoredEvaluation]:
     with database.transaction() as cursor:
         gates: dict[str, Gate] = {
             SENTENCES: SentenceGate(importing.in_use(cursor, ("test",)), database.settings),
-            CODER: CoderGate(
-                own_texts.in_use(cursor, ("test",)), stored_places(cursor), database.settings
-            ),
+            CODER: CoderGate(own_texts.in_use(cursor, ("test",)), stored_places(cursor)),
         }
         waiting = [model for model in models.newest_first(cursor) if model.state in UNDECIDED]
     results, failures = [], []
@@ -67,13 +80,9 @@ def _judge(database: Database, gate: Gate, model: Model, say: OnNotice) -> Store
             return None
         if promotions.last_decision(cursor, task) != decision:
             result = replace(result, outcome="waiting", reason=STALE)
-        elif result.outcome == "better" and now.is_candidate:
-            result = replace(result, outcome="promoted")
-            registry.make_current(cursor, task, model.name, model.version, DECIDER, result.reason)
         evaluations.add(cursor, result)
-        is_promoted = result.outcome == "promoted"
-        notice = registry.override_notice(cursor, database.settings, task) if is_promoted else None
-    say(f"{model.name}: {result.outcome}. {result.reason} {notice or ''}".strip())
+    advice = " It is used once you promote it." if result.outcome == "better" else ""
+    say(f"{model.name}: {result.outcome}. {result.reason}{advice}")
     return result
 
 

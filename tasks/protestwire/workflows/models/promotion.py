@@ -3,10 +3,12 @@
 from protestwire.errors import ProtestwireError
 from protestwire.models import catalogue, saved
 from protestwire.models.catalogue import DEFAULTS
+from protestwire.settings import Settings
 from protestwire.stages import model_files, registry
-from protestwire.store.database import Database
+from protestwire.store.database import Cursor, Database
 from protestwire.store.models import models, promotions
 from protestwire.text.cleaning import storable
+from protestwire.workflows.models import following
 
 
 def add(database: Database, model: str, name: str | None, *, is_candidate: bool) -> models.Model:
@@ -28,45 +30,56 @@ def look_up(database: Database, name: str) -> models.Model | models.NewModel:
 
 def promote(database: Database, name: str, reason: str | None = None) -> bool:
     """False if it was current already. A model that only this machine has is registered first."""
-    task, name, version = _usable(database, name)
+    name = _usable(database, name)
     with database.transaction() as cursor:
-        promotions.lock(cursor)
-        if name != DEFAULTS[task]:
-            registry.require(cursor, version)
-        current = registry.promoted(cursor, task)
-        if name == (current.name if current else DEFAULTS[task]):
-            return False
-        registry.make_current(cursor, task, name, version, registry.user_name(), reason)
+        return promote_known(cursor, database.settings, name, registry.user_name(), reason)
+
+
+def promote_known(
+    cursor: Cursor, settings: Settings, name: str, by: str, reason: str | None
+) -> bool:
+    """`name` is a shipped model's, or in the registry."""
+    promotions.lock(cursor)
+    if task := next((task for task, shipped in DEFAULTS.items() if shipped == name), None):
+        name, version = _shipped(task)
+    else:
+        model = registry.require(cursor, name)
+        task, name, version = model.task, model.name, model.version
+    current = registry.promoted(cursor, task)
+    if name == (current.name if current else DEFAULTS[task]):
+        return False
+    promotions.add(cursor, task, name, version, by, reason and storable(reason))
+    following.queue_stored_articles(cursor, settings, task)
     return True
 
 
 def roll_back(
     database: Database, reason: str | None = None, name: str | None = None
 ) -> tuple[str, str]:
-    """Undo the last promotion, or that of the current model `name`.
+    with database.transaction() as cursor:
+        return undo_promotion(cursor, database.settings, name, registry.user_name(), reason)
+
+
+def undo_promotion(
+    cursor: Cursor, settings: Settings, name: str | None, by: str, reason: str | None
+) -> tuple[str, str]:
+    """The last, or that of the current model `name`.
 
     Returns the model that was current, and the one that is.
     """
-    with database.transaction() as cursor:
-        promotions.lock(cursor)
-        if not (standing := promotions.standing(cursor)):
-            raise ProtestwireError("There is no promotion to undo. See `protestwire models`.")
-        undone = next((one for one in standing if name in (None, one.name, one.version)), None)
-        if not undone or undone != registry.promoted(cursor, undone.task):
-            raise ProtestwireError(
-                f"No promotion of {storable(str(name))} is in force. See `protestwire models`."
-            )
-        earlier = [(one.name, one.version) for one in standing if one.task == undone.task][1:]
-        restored, version = earlier[0] if earlier else _shipped(undone.task)
-        registry.make_current(
-            cursor,
-            undone.task,
-            restored,
-            version,
-            registry.user_name(),
-            reason,
-            undone.promotion_id,
+    promotions.lock(cursor)
+    if not (standing := promotions.standing(cursor)):
+        raise ProtestwireError("There is no promotion to undo. See `protestwire models`.")
+    undone = next((one for one in standing if name in (None, one.name, one.version)), None)
+    if not undone or undone != registry.promoted(cursor, undone.task):
+        raise ProtestwireError(
+            f"No promotion of {storable(str(name))} is in force. See `protestwire models`."
         )
+    earlier = [(one.name, one.version) for one in standing if one.task == undone.task][1:]
+    restored, version = earlier[0] if earlier else _shipped(undone.task)
+    reason = reason and storable(reason)
+    promotions.add(cursor, undone.task, restored, version, by, reason, undone.promotion_id)
+    following.queue_stored_articles(cursor, settings, undone.task)
     return undone.name, restored
 
 
@@ -83,23 +96,23 @@ def remove(database: Database, name: str) -> models.Model:
     return model
 
 
-def _usable(database: Database, name: str) -> tuple[str, str, str]:
-    """The task, name and version of a model that every worker will be able to fetch."""
+def _usable(database: Database, name: str) -> str:
+    """What to call the model, once every worker will be able to fetch it."""
     with database.transaction() as cursor:
         model = models.find(cursor, storable(name))
     if model:
         model_files.fetch(database, model)
-        return model.task, model.name, model.version
+        return model.version
     chosen = registry.choose(name, database, None)
     task = chosen.manifest.task
     if chosen.manifest.version == _shipped(task)[1]:
-        return task, *_shipped(task)
+        return DEFAULTS[task]
     with database.transaction() as cursor:
         model = models.find(cursor, chosen.manifest.version)
     if model is None:
         given_name = name if catalogue.trained_here(name, database.settings.home) else None
         model = registry.register(database, chosen.folder, given_name)
-    return task, model.name, model.version
+    return model.version
 
 
 def _shipped(task: str) -> tuple[str, str]:

@@ -32,11 +32,13 @@ class Scoring:
     by: Sequence[str] = ()
     against: Path | None = None
 
-    def report(self, settings: Settings) -> "EvaluationReport":
+    def report(self, settings: Settings, keeps_seen: bool = False) -> "EvaluationReport":
         # Imported here, so that a mistake is reported before the model's libraries load.
         from protestwire.reports.evaluation import make_report
 
-        return make_report(self.model, self.labelled, settings, self.by or None, self.against)
+        return make_report(
+            self.model, self.labelled, settings, self.by or None, self.against, keeps_seen
+        )
 
     def as_json(self, report: "EvaluationReport") -> str:
         return json.dumps({"labels": self.origin, **report.as_json()}, indent=2, allow_nan=False)

@@ -5,13 +5,13 @@ from dataclasses import dataclass, field, replace
 
 from protestwire.models import saved
 from protestwire.models.evaluation.bootstrap import paired_difference
+from protestwire.models.evaluation.fairness import unseen, with_copies_grouped
 from protestwire.models.evaluation.metrics import score
 from protestwire.schema.labels import (
     LabelledSentence,
     Prediction,
     fingerprint,
     group_by_article,
-    sentence_key,
 )
 from protestwire.settings import Settings
 from protestwire.stages.registry import Located
@@ -37,7 +37,7 @@ class SentenceGate:
         return None if self.labelled else NO_TEST_SET
 
     def unscored(self, current: Located, candidate: Located | None = None) -> StoredEvaluation:
-        rows = [self.labelled[at] for at in self._unseen_by(current, candidate or current)]
+        rows = self._rows(self._unseen_by(current, candidate or current))
         result = StoredEvaluation(
             candidate.manifest.version if candidate else None,
             current.manifest.version,
@@ -53,14 +53,14 @@ class SentenceGate:
 
     def scores(self, model: Located) -> Scores:
         kept = self._unseen_by(model)
-        return score([self.labelled[at] for at in kept], self._predictions(model, kept))
+        return score(self._rows(kept), self._predictions(model, kept))
 
     def compare(self, candidate: Located, current: Located) -> StoredEvaluation:
         result = self.unscored(current, candidate)
         if result.reason:
             return result
         kept = self._unseen_by(candidate, current)
-        rows = [self.labelled[at] for at in kept]
+        rows = self._rows(kept)
         new, old = (self._predictions(model, kept) for model in (candidate, current))
         scores = score(rows, new), score(rows, old)
         loss = _loss(candidate, current, *scores)
@@ -68,7 +68,10 @@ class SentenceGate:
 
     def _unseen_by(self, *located: Located) -> list[int]:
         seen = set().union(*(saved.seen_sentences(model.folder) for model in located))
-        return [at for at, row in enumerate(self.labelled) if sentence_key(row.text) not in seen]
+        return unseen(self.labelled, seen)
+
+    def _rows(self, indexes: Sequence[int]) -> list[LabelledSentence]:
+        return with_copies_grouped([self.labelled[at] for at in indexes])
 
     def _predictions(self, model: Located, indexes: Sequence[int]) -> list[Prediction]:
         """The sentences that are left out still serve as context for the others."""
