@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 from protestwire.errors import ProtestwireError
 
 __all__ = [
+    "Comparison",
     "Event",
     "Exported",
     "Forgotten",
@@ -19,6 +20,7 @@ __all__ = [
 ]
 
 _MODULES = {
+    "Comparison": "comparison",
     "Event": "extraction",
     "extract": "extraction",
     "Inspection": "inspection",
@@ -31,6 +33,7 @@ _MODULES = {
 }
 
 if TYPE_CHECKING:
+    from protestwire.api.comparison import Comparison
     from protestwire.api.extraction import Event, extract
     from protestwire.api.inspection import Inspection, inspect
     from protestwire.api.project import Project, open

@@ -8,7 +8,7 @@ from dataclasses import replace
 from datetime import date
 from numbers import Integral
 from pathlib import Path
-from typing import Self
+from typing import TYPE_CHECKING, Self
 
 import pandas as pd
 
@@ -23,6 +23,7 @@ from protestwire.api.wording import python_errors
 from protestwire.errors import ProtestwireError
 from protestwire.exports import formats
 from protestwire.schema.filters import SCOPE, Filters
+from protestwire.schema.occurrences import Tolerance
 from protestwire.settings import Settings
 from protestwire.store.counts import left_out
 from protestwire.store.counts.panel import BREAKDOWNS, LEVELS, Shape
@@ -36,6 +37,9 @@ from protestwire.workflows.forgetting.forget import Forgotten
 from protestwire.workflows.forgetting.selection import Selection
 from protestwire.workflows.study import panels
 from protestwire.workflows.study.scopes import scoped
+
+if TYPE_CHECKING:
+    from protestwire.api.comparison import Comparison
 
 # A URL, or libpq's "host=... dbname=...".
 _SERVER = re.compile(r"[\w+]+://|(?:host|hostaddr|port|dbname|user|password|service)=")
@@ -206,6 +210,27 @@ class Project:
         with self._connected() as database:
             rows = asked.write(database, warnings.append)
         return Exported(target, rows, tuple(warnings))
+
+    @python_errors()
+    def compare(
+        self,
+        paths: PathName | Iterable[PathName],
+        *,
+        days: int = Tolerance.days,
+        km: float = Tolerance.km,
+        date_order: str | None = None,
+        encoding: str | None = None,
+        **filters: object,
+    ) -> "Comparison":
+        """Pair the events with a trusted list's, as the command does. It writes nothing."""
+        from protestwire.api.comparison import Comparison
+        from protestwire.workflows.comparing.comparison import compare_list
+
+        files = [Path(path_name(path)).expanduser() for path in several(paths)]
+        reading = arguments.reading_options({"date_order": date_order, "encoding": encoding})
+        asked = files, arguments.event_filters(filters), Tolerance(days, km), reading
+        with self._connected() as database:
+            return Comparison(compare_list(database, *asked))
 
     @python_errors()
     def forget(

@@ -13,7 +13,7 @@ from protestwire.schema.fields import FILTERS
 READING_OPTIONS = tuple(option.name for option in fields(ReadOptions))
 
 _SWITCHES = ("force", "release", "write")
-_OPTIONS = (*READING_OPTIONS, *FILTERS, "format", "layout", "model", "file", "article")
+_OPTIONS = (*READING_OPTIONS, *FILTERS, "format", "layout", "model", "file", "article", "folder")
 _FLAG = re.compile(r"(?<!\S)--([a-z][a-z-]*)(?: (dmy|mdy))?\b")
 
 

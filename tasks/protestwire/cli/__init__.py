@@ -23,7 +23,6 @@ from protestwire.cli import (
 )
 from protestwire.cli.models import (
     classify,
-    compare,
     distil,
     evaluate,
     labels,
@@ -31,7 +30,7 @@ from protestwire.cli.models import (
     train,
     train_coder,
 )
-from protestwire.cli.study import panel, scopes, variables
+from protestwire.cli.study import compare, panel, scopes, variables
 from protestwire.errors import ProtestwireError
 from protestwire.settings import Settings, keras_variables
 from protestwire.text.display import printable

@@ -33,6 +33,11 @@ encoding = click.option(
     callback=_check_encoding,
     help=READING_OPTIONS["encoding"],
 )
+date_order = click.option(
+    "--date-order",
+    type=click.Choice(["dmy", "mdy"], case_sensitive=False),
+    help=READING_OPTIONS["date_order"],
+)
 model = click.option(
     "--model",
     "model_name",
@@ -77,11 +82,7 @@ _READING = [
         for name, meaning in COLUMN_OPTIONS.items()
     ),
     click.option("--source", metavar="NAME", help=READING_OPTIONS["source"]),
-    click.option(
-        "--date-order",
-        type=click.Choice(["dmy", "mdy"], case_sensitive=False),
-        help=READING_OPTIONS["date_order"],
-    ),
+    date_order,
     encoding,
 ]
 

@@ -22,6 +22,7 @@ def countries() -> dict[str, Country]:
     return {code: listed[code] for code in sorted(listed) if code not in _DISSOLVED}
 
 
+@cache
 def country_names() -> dict[str, tuple[str, int | None]]:
     """Each alpha-2 code's English name and ISO numeric code, which Kosovo lacks."""
     return {

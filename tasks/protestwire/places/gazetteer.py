@@ -51,6 +51,15 @@ def respelt(key: str) -> tuple[Candidate, ...]:
     return tuple(_listed(sound)) if sound else ()
 
 
+def town_positions() -> list[tuple[int, float, float]]:
+    """Every town's number in the index, latitude and longitude."""
+    return _select("SELECT id, latitude, longitude FROM places WHERE precision = 'city'")
+
+
+def numbered(number: int) -> Place:
+    return Place(*_select("SELECT * FROM places WHERE id = ?", str(number))[0][1:])
+
+
 def time_zone(town: Place) -> str | None:
     rows = _select("SELECT time_zone FROM time_zones WHERE geoname_id = ?", str(town.geoname_id))
     return rows[0][0] if rows else None

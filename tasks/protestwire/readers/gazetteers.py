@@ -97,12 +97,19 @@ def _country(fields: Fields) -> str:
     return code
 
 
-def _degrees(fields: Fields, wanted: Names, most: int, letters: str) -> float:
-    written = fields.line(wanted) or ""
+def degrees_in(written: str, most: int, letters: str) -> float | None:
+    """`letters` are those of the positive side and of the negative."""
     if (match := _DEGREES.fullmatch(written.lower())) and match[2] in letters:
         degrees = float(match[1].replace(",", ".").replace("−", "-"))
         if abs(degrees) <= most and not (match[2] and degrees < 0):
             return -degrees if match[2] == letters[1] else degrees
+    return None
+
+
+def _degrees(fields: Fields, wanted: Names, most: int, letters: str) -> float:
+    written = fields.line(wanted) or ""
+    if (degrees := degrees_in(written, most, letters)) is not None:
+        return degrees
     raise ProtestwireError(
         f"`{wanted[0]}` is decimal degrees from -{most} to {most}, not {written[:40]!r}"
     )

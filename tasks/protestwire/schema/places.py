@@ -5,7 +5,7 @@ from math import asin, cos, inf, radians, sin, sqrt
 from typing import Literal
 
 SAME_PLACE_KM = 25
-_EARTH_RADIUS_KM = 6371
+EARTH_RADIUS_KM = 6371
 
 
 @dataclass(frozen=True)
@@ -51,7 +51,7 @@ class Place:
         north = sin(radians(other.latitude - self.latitude) / 2) ** 2
         east = sin(radians(other.longitude - self.longitude) / 2) ** 2
         narrowing = cos(radians(self.latitude)) * cos(radians(other.latitude))
-        return 2 * _EARTH_RADIUS_KM * asin(min(1, sqrt(north + east * narrowing)))
+        return 2 * EARTH_RADIUS_KM * asin(min(1, sqrt(north + east * narrowing)))
 
 
 def are_apart(one: Place | None, other: Place | None) -> bool:

@@ -1,10 +1,7 @@
-"""`compare`."""
+"""`compare`, given a grid."""
 
 from pathlib import Path
 
-import click
-
-from protestwire.cli import options
 from protestwire.cli.models.train import ask_for_download
 from protestwire.cli.output import print_table, say, tell
 from protestwire.errors import ProtestwireError
@@ -13,25 +10,7 @@ from protestwire.settings import Settings
 from protestwire.text.display import count
 
 
-@click.command()
-@click.argument("grid", type=options.FILE)
-@click.argument("labels", type=options.FILE, nargs=-1)
-@click.option(
-    "--test",
-    "test_files",
-    type=options.FILE,
-    multiple=True,
-    help="Also score on every sentence of this file. May be repeated.",
-)
-@click.option(
-    "--folder",
-    type=click.Path(file_okay=False, path_type=Path),
-    help="Where models and results are kept.  [default: comparison/ in the home]",
-)
-@click.option("--csv", "as_csv", is_flag=True, help="Print every model's scores as CSV.")
-@options.encoding
-@click.pass_obj
-def compare(
+def compare_models(
     settings: Settings,
     grid: Path,
     labels: tuple[Path, ...],
@@ -40,10 +19,6 @@ def compare(
     as_csv: bool,
     encoding: str | None,
 ) -> None:
-    """Train the models of a TOML file, and print the thesis's Tables 4.2 and 4.3.
-
-    Without LABELS, on the labels in the database. Run it again to resume.
-    """
     from protestwire.cli.progress import progress
     from protestwire.models.baselines.grid import read_grid
     from protestwire.workflows.models.comparison import compare_grid

@@ -1,0 +1,1 @@
+"""Lists of events that others have made, to compare ours with."""

@@ -1,0 +1,1 @@
+"""Comparing the events with a list that is trusted. Nothing in the database changes."""
