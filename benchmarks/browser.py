@@ -1,47 +1,82 @@
-"""Times the pages of the `protestwire up` that serves this home: browser.py [ADDRESS]
+"""Times every page on a generated archive and on a tenth of it: browser.py [ARTICLES]
 
-It draws a sample, which stays. Its labels and corrections are undone.
+Each archive has a home and an API server of its own, which are thrown away. The two are asked in
+turn. Pages are those of PATHS, and whatever they link to.
 """
 
 import re
 import statistics
 import sys
-from collections.abc import Callable
+import tempfile
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, contextmanager, suppress
 from functools import partial
 from html import unescape
+from pathlib import Path
 from time import perf_counter
+from unittest.mock import patch
 
 import httpx
+from generated_archive import generate
 
 from protestwire.cli.output import print_table
+from protestwire.launcher import environment, services
 from protestwire.launcher.logins import ADMIN, passwords
 from protestwire.launcher.names import PAGES
+from protestwire.launcher.rest import Api
 from protestwire.settings import Settings
+from protestwire.store.database import open_database
 
-REPEATS = 20
+REPEATS = 9
+# A page that is slower than this in all is asked no more.
+SECONDS_PER_PAGE = 6
 PATHS = (
     "",
-    "?page=500",
+    "?page=100",
+    "?country=China",
+    "?kind=demonstration",
     "?country=India&kind=demonstration&from=2015-01-01",
+    "?from=2024-10-01",
+    "?from=2010-01-01",
+    "?form=riot",
     "?text=police",
-    "?source=Wikipedia+Current+events&checked=no",
-    "?text=-police",
+    "?source=Outlet+9&checked=no",
     "review",
     "review/uncertain",
     "review/random",
     "review/second",
     "review/disputes",
-    "corrections",
-    "models",
-    "gaps",
-    "download",
 )
 
 
-def timed(request: Callable[[], httpx.Response]) -> float:
-    started = perf_counter()
-    request().raise_for_status()
-    return perf_counter() - started
+@contextmanager
+def served(home: Path, articles: int) -> Iterator[httpx.Client]:
+    variables = {"PROTESTWIRE_HOME": str(home), "PROTESTWIRE_DATABASE_URL": ""}
+    with ExitStack() as stack:
+        with patch.dict("os.environ", variables):
+            settings = Settings.from_environment()
+            database = stack.enter_context(open_database(settings))
+            started = perf_counter()
+            generate(database, articles)
+            print(f"Generated {articles:,} articles in {perf_counter() - started:.0f} s")
+            environment.prepare(database)
+            port = services.free_port(0)
+            airflows = environment.variables(database, port)
+        address = f"http://{environment.HOST}:{port}"
+        client = httpx.Client(
+            base_url=f"{address}{PAGES}/", trust_env=False, timeout=600, follow_redirects=True
+        )
+        login = {"username": ADMIN, "password": passwords(settings)[ADMIN]}
+
+        def logs_in() -> bool:
+            with suppress(httpx.TransportError):
+                answer = client.post(f"{address}/auth/token", json=login)
+                client.cookies["_token"] = answer.json()["access_token"]
+            return bool(client.cookies)
+
+        running = services.running(["api-server"], Api(address, settings), airflows)
+        stack.enter_context(running).wait_until(logs_in)
+        yield client
 
 
 def form_of(client: httpx.Client, path: str) -> dict[str, str]:
@@ -49,40 +84,64 @@ def form_of(client: httpx.Client, path: str) -> dict[str, str]:
     return {name: unescape(value) for name, value in reversed(fields)}
 
 
-def main(address: str = "http://127.0.0.1:8080") -> None:
-    client = httpx.Client(
-        base_url=f"{address}{PAGES}/", trust_env=False, timeout=120, follow_redirects=True
-    )
-    login = {"username": ADMIN, "password": passwords(Settings.from_environment())[ADMIN]}
-    token = client.post(f"{address}/auth/token", json=login).json()["access_token"]
-    client.cookies["_token"] = token
-    times = {"the first page": [timed(partial(client.get, ""))]}
-    events = re.findall(r"events/pw-\w+", client.get("").text)[:REPEATS]
+def pages(client: httpx.Client) -> dict[str, str]:
+    """The path of each by its name. Of those that differ only in an id, the first."""
+    found = {f"/{path}": path for path in PATHS}
+    unread = ["", "review"]
+    for path in unread:
+        for link in re.findall(rf'href="{PAGES}/([^"?#]*)', client.get(path).text):
+            name = "/" + re.sub(r"[\w-]*\d[\w-]*", "ID", link)
+            if name not in found and not link.startswith("static/"):
+                found[name] = link
+                unread += [link] * (link not in ("download", "report"))
+    return found
 
-    def send(path: str, form: dict[str, str]) -> float:
-        return timed(partial(client.post, path, data=form))
 
-    times["draw a sample"] = [send("review/samples", form_of(client, "review"))]
+def seconds(request: Callable[[], httpx.Response]) -> float:
+    started = perf_counter()
+    request().raise_for_status()
+    return perf_counter() - started
+
+
+def view(client: httpx.Client, path: str) -> float:
+    return seconds(partial(client.get, path))
+
+
+def draw_samples(client: httpx.Client) -> float:
+    """So that the queues have something to show."""
+    return seconds(partial(client.post, "review/samples", data=form_of(client, "review")))
+
+
+def label(client: httpx.Client) -> float:
     form = form_of(client, "review/uncertain") | {"answer": "demonstration"}
-    times["the first label"] = [send("review/uncertain", form)]
-    send("review/uncertain/undo", form)
-    for path in PATHS:
-        times[f"/{path}"] = [timed(partial(client.get, path)) for _ in range(REPEATS)]
-    times["an event"] = [timed(partial(client.get, event)) for event in events]
+    return seconds(partial(client.post, "review/uncertain", data=form))
 
-    for event in events:
-        rejection = form_of(client, event) | {"action": "reject"}
-        times.setdefault("reject an event", []).append(send(event, rejection))
-        send("corrections/undo", form_of(client, event))
-        label = form_of(client, "review/uncertain") | {"answer": "demonstration"}
-        times.setdefault("label, and get the next", []).append(send("review/uncertain", label))
-    for _ in events:
-        send("review/uncertain/undo", form)
-    rows = [
-        (name, f"{statistics.median(each):.2f}", f"{max(each):.2f}") for name, each in times.items()
-    ]
-    print_table(["", "median seconds", "slowest"], rows)
+
+def compared(name: str, *timers: Callable[[], float], repeats: int = REPEATS) -> list[str]:
+    rounds: list[list[float]] = []
+    while len(rounds) < repeats and sum(map(sum, rounds)) < SECONDS_PER_PAGE:
+        rounds.append([timer() for timer in timers])
+    small, large = map(statistics.median, zip(*rounds, strict=True))
+    return [name, f"{small:.3f}", f"{large:.3f}", f"{large / small:.1f}"]
+
+
+def main(articles: int = 1_000_000) -> None:
+    sizes = (articles // 10, articles)
+    with tempfile.TemporaryDirectory() as homes, ExitStack() as stack:
+        clients = [stack.enter_context(served(Path(homes, str(size)), size)) for size in sizes]
+        drawing = compared("draw samples", *(partial(draw_samples, c) for c in clients), repeats=1)
+        paths = list(map(pages, clients))
+        rows = [
+            compared(
+                name, *(partial(view, c, own[name]) for c, own in zip(clients, paths, strict=True))
+            )
+            for name in paths[0]
+            if name in paths[1]
+        ]
+        rows.append(compared("label, and get the next", *(partial(label, c) for c in clients)))
+    headers = ["median seconds", *(f"{size:,} articles" for size in sizes), "ratio"]
+    print_table(headers, [*rows, drawing])
 
 
 if __name__ == "__main__":
-    main(*sys.argv[1:])
+    main(*map(int, sys.argv[1:]))

@@ -30,10 +30,11 @@ INSERT INTO articles (article_id, url, title, source, published_on, language, te
                       is_event_article, event_score, classified_by, file, record, text_hash,
                       version_rank)
 SELECT id, 'https://news.example/' || n, 'Story ' || n, 'Outlet ' || floor(50 * random() ^ 2), day,
-       'en', text || ' It rained.', CASE WHEN n %% 20 = 2 THEN {_ID.format("(n - 1)")} END, is_event,
-       is_event::int, 'generated', 'generated', n, id, '1'
+       'en', text || ' It rained.', CASE WHEN n %% 20 = 2 THEN {_ID.format("(n - 1)")} END,
+       is_event, is_event::int, 'generated', 'generated', n, id, '1'
 FROM drawn;
-INSERT INTO runs (name, options, model_name, state) VALUES ('generated', '{{}}', 'none', 'succeeded');
+INSERT INTO runs (name, options, model_name, state)
+VALUES ('generated', '{{}}', 'none', 'succeeded');
 INSERT INTO files (checksum, file, options, run_id) VALUES ('0', 'generated', '{{}}', 1);
 INSERT INTO records (file_id, record, article_id, text_hash) SELECT 1, n, id, id FROM drawn;
 INSERT INTO records (file_id, record, reason, raw)
@@ -60,9 +61,9 @@ FROM (SELECT *, floor(%(towns)s * random() ^ 6)::int AS rank,
              CASE n %% 200 WHEN 0 THEN 'week' WHEN 5 THEN 'month' ELSE 'day' END AS unit
       FROM drawn WHERE n %% 15 IN (0, 5)) AS first_reports JOIN towns USING (rank)
 ORDER BY n;
-INSERT INTO event_reports (article_id, positions, words, is_reprint, coded_text_hash, event_id, kind,
-                           event_date, date_precision, country_code, organisations, participants,
-                           confidence, coder)
+INSERT INTO event_reports (article_id, positions, words, is_reprint, coded_text_hash, event_id,
+                           kind, event_date, date_precision, country_code, organisations,
+                           participants, confidence, coder)
 SELECT id, '{{0}}', '{{nurs}}', false, id, event_id, kind, event_date, date_precision, country_code,
        organisations, participants, confidence, 'generated'
 FROM drawn JOIN events

@@ -8,6 +8,7 @@ from typing import BinaryIO
 
 from fastapi import APIRouter, Response
 from fastapi.responses import StreamingResponse
+from starlette.background import BackgroundTask
 
 from protestwire.errors import ProtestwireError
 from protestwire.exports import formats, typed_filters
@@ -15,12 +16,13 @@ from protestwire.reports.overview import contents
 from protestwire.schema.fields import FILTERS
 from protestwire.schema.filters import Filter, Filters
 from protestwire.schema.labels import KINDS
+from protestwire.store.counts import tallies
 from protestwire.store.database import Cursor
 from protestwire.store.views import exports, overview, status
 from protestwire.store.views.export_layouts import LAYOUTS
 from protestwire.workflows.study.scopes import scoped
 from protestwire_pages.access import Reader
-from protestwire_pages.requests import PageRequest, reading
+from protestwire_pages.requests import PageRequest, page_database, reading
 
 router = APIRouter()
 
@@ -48,9 +50,13 @@ def show(request: Reader) -> Response:
             filters = _scope_alone(cursor, request)
             return request.page("overview.html", 400, problem=error, filters=filters, **form)
         shown = contents(cursor, filters, paging.size, paging.offset)
-    return request.page(
+        is_due = tallies.is_due(cursor)
+    page = request.page(
         "overview.html", problem=None, filters=filters, paging=paging, **form, **shown
     )
+    # A run folds only at its end, which for a backfill may be days away.
+    page.background = BackgroundTask(_fold) if is_due else None
+    return page
 
 
 @router.get("/download")
@@ -96,6 +102,11 @@ def gaps(request: Reader) -> Response:
         filters = _filters(cursor, request)
         rows = overview.gaps(cursor, filters, paging.size, paging.offset)
     return request.page("list.html", what="gaps", rows=rows, paging=paging, filters=filters)
+
+
+def _fold() -> None:
+    with suppress(ProtestwireError), page_database() as database:
+        tallies.fold(database)
 
 
 def _filters(cursor: Cursor, request: PageRequest) -> Filters:

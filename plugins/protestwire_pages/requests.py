@@ -1,7 +1,7 @@
 """One request: its values, its transaction and its answer."""
 
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager
 from dataclasses import dataclass, field
 from functools import cache
 from typing import Any
@@ -17,7 +17,7 @@ from protestwire.places import typed
 from protestwire.reports import templating
 from protestwire.settings import Settings
 from protestwire.store import embedded
-from protestwire.store.database import Cursor, connected, limit_waiting
+from protestwire.store.database import Cursor, Database, connected, limit_waiting
 from protestwire.store.views.exports import snapshot
 from protestwire.text.cleaning import storable
 
@@ -91,15 +91,19 @@ class PageRequest:
         return RedirectResponse(self.url(path, **query), 303)
 
 
+def page_database() -> AbstractContextManager[Database]:
+    return connected(_database_url(), page_settings())
+
+
 @contextmanager
 def reading() -> Iterator[Cursor]:
-    with connected(_database_url(), page_settings()) as database, snapshot(database) as cursor:
+    with page_database() as database, snapshot(database) as cursor:
         yield cursor
 
 
 @contextmanager
 def writing() -> Iterator[Cursor]:
-    with connected(_database_url(), page_settings()) as database, database.transaction() as cursor:
+    with page_database() as database, database.transaction() as cursor:
         limit_waiting(cursor, SECONDS_TO_WAIT)
         try:
             yield cursor

@@ -180,7 +180,7 @@ CREATE TABLE event_tallies (
 );
 CREATE INDEX ON event_tallies (facet, within);
 COMMENT ON TABLE event_tallies IS 'For the overview: events, counted by kind and each facet, without event_changes.';
-COMMENT ON COLUMN event_tallies.facet IS 'day, month, place, forms or issues. The columns of the others are null.';
+COMMENT ON COLUMN event_tallies.facet IS 'day, month, place, forms or issues. The columns of the others are null. Small places are gathered, with the place_precision square.';
 COMMENT ON COLUMN event_tallies.within IS 'The country whose events are counted. Empty for all events.';
 
 CREATE FUNCTION event_change(one events, sign integer) RETURNS event_changes LANGUAGE sql IMMUTABLE

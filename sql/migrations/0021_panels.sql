@@ -115,15 +115,18 @@ INSERT INTO country_codes VALUES
 
 CREATE VIEW outlet_countries AS
 WITH reported AS (
-    SELECT coalesce(source, '') AS name, events.country_code, count(DISTINCT event_id) AS events
-    FROM events JOIN event_reports USING (event_id) JOIN articles USING (article_id)
-    WHERE events.country_code IS NOT NULL AND NOT is_withdrawn GROUP BY 1, 2
+    SELECT name, country_code, count(*) AS events
+    FROM (SELECT DISTINCT event_id, coalesce(source, '') AS name
+          FROM event_reports JOIN articles USING (article_id) WHERE NOT is_withdrawn) AS told
+    JOIN events USING (event_id) WHERE country_code IS NOT NULL GROUP BY 1, 2
 ), shares AS (
     SELECT *, events / sum(events) OVER (PARTITION BY name) AS share FROM reported
 ), homes AS (
     SELECT name, coalesce(outlets.country_code, sole.country_code) AS home,
            outlets.country_code IS NULL AS is_inferred
-    FROM (SELECT DISTINCT coalesce(source, '') AS name FROM daily_articles) AS sources
+    FROM (SELECT coalesce(source, '') AS name
+          FROM (TABLE article_tallies UNION ALL TABLE article_changes) AS parts
+          GROUP BY 1 HAVING sum(articles) > 0) AS sources
     LEFT JOIN outlets USING (name)
     LEFT JOIN (SELECT name, country_code FROM shares WHERE share = 1 AND name NOT IN
                    (SELECT name FROM outlets WHERE is_country_set)) AS sole USING (name)
@@ -154,10 +157,10 @@ BEGIN ATOMIC
         SELECT coalesce(source, '') AS name, start_of(unit, published_on) AS period_start,
                sum(CASE WHEN outlet IS NULL THEN original_articles
                         ELSE articles - unclassified END) AS articles
-        FROM daily_articles
+        FROM (TABLE article_tallies UNION ALL TABLE article_changes) AS parts
         WHERE published_on BETWEEN coalesce(first_day, '-infinity') AND coalesce(last_day, 'infinity')
           AND (outlet IS NULL OR lower(source) = lower(outlet))
-        GROUP BY 1, 2
+        GROUP BY 1, 2 HAVING sum(articles) > 0
     ), covered AS (
         SELECT country_code, period_start, sum(articles) AS articles,
                sum(articles) FILTER (WHERE basis = 'home') AS at_home
@@ -293,7 +296,8 @@ CALL copy_meanings('country_codes', 'panel');
 CREATE OR REPLACE VIEW article_weeks AS
 WITH weeks AS (
     SELECT start_of('week', published_on) AS week, sum(original_articles) AS articles
-    FROM daily_articles GROUP BY 1
+    FROM (TABLE article_tallies UNION ALL TABLE article_changes) AS parts
+    GROUP BY 1 HAVING sum(articles) > 0
 )
 SELECT monday::date AS week, coalesce(articles, 0) AS original_articles
 FROM generate_series((SELECT min(week) FROM weeks)::timestamp, (SELECT max(week) FROM weeks)::timestamp,

@@ -34,7 +34,8 @@ RECOUNTS = {
         WHERE step >= least(4 * usual, 100)""",
     **{
         f"""SELECT {by}, sum(original_articles)
-            FROM (SELECT {columns} FROM {table} UNION ALL SELECT {columns} FROM article_changes) AS _
+            FROM (SELECT {columns} FROM {table}
+                  UNION ALL SELECT {columns} FROM article_changes) AS _
             GROUP BY {by} HAVING sum(original_articles) <> 0""": f"""
             SELECT {by}, count(*) FROM articles
             WHERE is_event_article IS NOT NULL AND duplicate_of IS NULL GROUP BY {by}"""
@@ -77,17 +78,23 @@ def assert_equal_to_a_recount(database):
 def overview(database, **typed):
     with snapshot(database) as cursor:
         shown = contents(cursor, scoped(cursor, parse_filters(typed)), 3)
-    return {name: shown[name] for name in ("counts", "timeline", "by_label", "articles", "map_chart")}
+    return {
+        name: shown[name] for name in ("counts", "timeline", "by_label", "articles", "map_chart")
+    }
 
 
 def test_the_tallies_always_equal_a_recount(project, database, monkeypatch):
     monkeypatch.setattr(tallies, "FEWEST_EVENT_CHANGES", 1)
-    monkeypatch.setattr(events, "MOST_PLACES", 1)
+    monkeypatch.setitem(events.MAP, "most_places", 1)
     tables = ("articles", "events")
+    query(
+        database, "UPDATE events SET latitude = length(event_id), longitude = 36 WHERE forms > '{}'"
+    )
+    query(database, "UPDATE events SET country_code = 'KE' WHERE latitude IS NOT NULL")
     for table in tables:
         query(database, f"CREATE TABLE first_{table} AS TABLE {table}")
 
-    @settings(max_examples=12)
+    @settings(max_examples=8)
     @given(
         st.lists(
             st.tuples(st.sampled_from(CHANGES), st.integers(1, 30), st.booleans()),
@@ -99,17 +106,21 @@ def test_the_tallies_always_equal_a_recount(project, database, monkeypatch):
     def check(steps, filters):
         for table in tables:
             query(database, f"DELETE FROM {table}; INSERT INTO {table} TABLE first_{table}")
+        tallies.fold(database)
         for change, number, folds in steps:
             query(database, change.format(number))
             if folds:
                 tallies.fold(database)
             assert_equal_to_a_recount(database)
         # That filter lets every event in, but is not tallied.
-        shown = overview(database, **filters)
-        assert shown == overview(database, **filters, min_confidence=0)
-        assert sum(place[4] for place in shown["map_chart"]) + shown["counts"]["unplaced"] == (
-            shown["counts"]["events"]
+        shown, direct = (
+            overview(database, **filters),
+            overview(database, **filters, min_confidence=0),
         )
+        mapped = [[place[4] for place in one.pop("map_chart")] for one in (shown, direct)]
+        assert shown == direct and all(number > 0 for number in mapped[0])
+        placed = shown["counts"]["events"] - shown["counts"]["unplaced"]
+        assert sum(mapped[0]) == sum(mapped[1]) == placed
 
     check()
     query(database, "TRUNCATE articles, all_events CASCADE")

@@ -11,9 +11,8 @@ from protestwire.store.views.event_filters import IS_CHECKED, chosen, parameters
 
 Rows = list[tuple[Any, ...]]
 
-# The places beyond these are gathered into squares, so that the map keeps its size.
-MOST_PLACES = 1_000
-DEGREES_PER_SQUARE = 5
+# Smaller places are gathered into squares of so many degrees, so that the map keeps its size.
+MAP = {"most_places": 1_000, "degrees": 5}
 
 _TALLIED_FILTERS = {"kind", "country"}
 _COLUMNS = """kind, event_date, date_precision, country_code, region, place, place_precision,
@@ -51,16 +50,16 @@ def choose(cursor: Cursor, filters: Filters, unit: Precision, limit: int, offset
                        (killed IS NOT NULL)::int AS tolls
                 FROM events WHERE {chosen(filters)}),
             spots AS MATERIALIZED (
-                SELECT longitude, latitude, country_code, place_precision = 'city' AS is_town,
+                SELECT longitude, latitude, country_code, place_precision,
                        coalesce(place, region) AS name, sum(events) AS events
-                FROM {counted("place")} GROUP BY 1, 2, 3, 4, 5 HAVING sum(events) > 0)
+                FROM {counted("place")} GROUP BY 1, 2, 3, 4, 5 HAVING sum(events) <> 0)
             SELECT (SELECT json_build_object(
                         'events', coalesce(sum(events), 0), 'countries', count(country_code),
                         'unplaced', coalesce(sum(unplaced), 0),
                         'checked', (SELECT count(*) FROM chosen WHERE {IS_CHECKED}))
                     FROM (SELECT country_code, sum(events) AS events,
                                  sum(events) FILTER (WHERE latitude IS NULL) AS unplaced
-                          FROM spots GROUP BY 1) AS _),
+                          FROM spots GROUP BY 1 HAVING sum(events) > 0) AS _),
                    {_periods(counted("month" if unit in ("month", "year") else "day"))},
                    {_PLACES},
                    json_build_object('forms', {_labels("forms", counted("forms"))},
@@ -69,7 +68,7 @@ def choose(cursor: Cursor, filters: Filters, unit: Precision, limit: int, offset
                          LIMIT %(limit)s OFFSET %(offset)s)""",
         parameters(filters)
         | {"unit": unit, "limit": limit, "offset": offset}
-        | {"most_places": MOST_PLACES, "degrees": DEGREES_PER_SQUARE}
+        | MAP
         | {"within": [""] if filters.countries is None else list(filters.countries)},
     )
     counts, periods, places, by_label, latest = one_row(cursor)
@@ -102,17 +101,22 @@ def _labels(column: str, counted: str) -> str:
         GROUP BY label HAVING sum(events) > 0 ORDER BY sum(events) DESC, label)"""
 
 
+# An event that has left a gathered place is a negative spot, and is taken from its square.
 _PLACES = """to_json(ARRAY(
-    WITH least AS (SELECT coalesce((SELECT events FROM spots WHERE latitude IS NOT NULL
-                                    ORDER BY 1 DESC OFFSET %(most_places)s LIMIT 1), 0) AS events)
+    WITH judged AS (
+        SELECT *, place_precision IS NOT DISTINCT FROM 'square' OR events <= greatest(0, (
+            SELECT events FROM spots
+            WHERE latitude IS NOT NULL AND place_precision IS DISTINCT FROM 'square'
+            ORDER BY 1 DESC OFFSET %(most_places)s LIMIT 1)) AS is_small
+        FROM spots WHERE latitude IS NOT NULL)
     SELECT json_build_array(longitude, latitude, name, is_town, events) FROM (
-        SELECT longitude, latitude, min(concat_ws(', ', name, country)) AS name, is_town,
-               sum(events) AS events
-        FROM spots JOIN countries USING (country_code)
-        WHERE latitude IS NOT NULL AND events > (TABLE least) GROUP BY 1, 2, 4
+        SELECT longitude, latitude, min(concat_ws(', ', name, country)) AS name,
+               place_precision = 'city' AS is_town, sum(events) AS events
+        FROM judged JOIN countries USING (country_code) WHERE NOT is_small GROUP BY 1, 2, 4
         UNION ALL
         SELECT round(100 * avg(longitude)) / 100, round(100 * avg(latitude)) / 100,
                'Smaller places nearby', false, sum(events)
-        FROM spots WHERE latitude IS NOT NULL AND events <= (TABLE least)
-        GROUP BY floor(longitude / %(degrees)s), floor(latitude / %(degrees)s)) AS points
+        FROM judged WHERE is_small
+        GROUP BY floor(longitude / %(degrees)s), floor(latitude / %(degrees)s)
+        HAVING sum(events) > 0) AS points
     ORDER BY events DESC, longitude))"""

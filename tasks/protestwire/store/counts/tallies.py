@@ -1,5 +1,6 @@
 """Folding the changes that triggers note into the tallies. No count depends on it but for speed."""
 
+from protestwire.store.counts.events import MAP
 from protestwire.store.database import Cursor, Database, one_row
 
 # Fewer are read faster than all events are counted again.
@@ -25,7 +26,7 @@ def fold(database: Database) -> None:
         if of_articles:
             cursor.execute(_ARTICLES)
         if of_events:
-            cursor.execute(_EVENTS)
+            cursor.execute(_EVENTS, MAP)
         cursor.execute(_OUTLETS)
     if of_articles + of_events >= FEWEST_CHANGES_TO_VACUUM:
         _vacuum(database)
@@ -98,12 +99,24 @@ days AS (
     SELECT 'month', within, nullif(within, ''), kind, coalesce(month, event_date),
            CASE WHEN month IS NULL THEN date_precision ELSE 'month' END, count(*)
     FROM counted GROUP BY 2, 4, 5, 6),
+spots AS (
+    SELECT within, country_code, kind, region, place, place_precision, longitude, latitude,
+           count(*) AS events, sum(count(*)) OVER (PARTITION BY within, longitude, latitude) AS size
+    FROM counted GROUP BY 1, 2, 3, 4, 5, 6, 7, 8),
+limits AS (
+    SELECT within, coalesce((array_agg(size ORDER BY size DESC))[%(most_places)s + 1], 0) AS small
+    FROM (SELECT DISTINCT within, longitude, latitude, size FROM spots) AS sizes GROUP BY 1),
 places AS (
     INSERT INTO event_tallies (facet, within, country_code, kind, region, place, place_precision,
                                longitude, latitude, events)
     SELECT 'place', within, country_code, kind, region, place, place_precision, longitude, latitude,
-           count(*)
-    FROM counted GROUP BY 2, 3, 4, 5, 6, 7, 8, 9 ORDER BY 2)
+           events
+    FROM spots JOIN limits USING (within) WHERE size > small
+    UNION ALL
+    SELECT 'place', within, country_code, kind, NULL, NULL, 'square', avg(longitude), avg(latitude),
+           sum(events)
+    FROM spots JOIN limits USING (within) WHERE size <= small
+    GROUP BY 2, 3, 4, floor(longitude / %(degrees)s), floor(latitude / %(degrees)s))
 INSERT INTO event_tallies (facet, within, country_code, kind, forms, issues, events, tolls, killed)
 SELECT 'forms', within, nullif(within, ''), kind, forms, NULL, count(*), count(killed), sum(killed)
 FROM counted GROUP BY 2, 4, 5

@@ -30,7 +30,8 @@ def with_article_counts(cursor: Cursor) -> list[tuple[Outlet, int]]:
     cursor.execute(
         """SELECT name, country_code, time_zone, is_country_set IS TRUE, is_time_zone_set IS TRUE,
                   coalesce(articles, 0)
-           FROM outlets FULL JOIN (SELECT source AS name, count(*) AS articles FROM articles
+           FROM outlets FULL JOIN (SELECT source AS name, sum(articles) AS articles
+                                   FROM daily_articles
                                    WHERE source IS NOT NULL GROUP BY 1) AS counted USING (name)
            WHERE articles > 0 OR is_country_set OR is_time_zone_set ORDER BY 6 DESC, 1"""
     )

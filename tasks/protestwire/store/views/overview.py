@@ -54,9 +54,10 @@ def rejects(cursor: Cursor, limit: int, offset: int = 0) -> list[NamedRow]:
 def gaps(cursor: Cursor, filters: Filters, limit: int, offset: int = 0) -> list[NamedRow]:
     """Those of the chosen days and outlet, the most unusual first."""
     cursor.execute(
-        f"""SELECT *, count(*) OVER () AS total FROM coverage_gaps
-            WHERE (%(source)s IS NULL OR {IS_OF_SOURCE})
-              AND coalesce(last_day >= %(from)s, true) AND coalesce(first_day <= %(to)s, true)
+        f"""WITH gaps AS MATERIALIZED (
+                SELECT * FROM coverage_gaps WHERE (%(source)s IS NULL OR {IS_OF_SOURCE})
+                  AND coalesce(last_day >= %(from)s, true) AND coalesce(first_day <= %(to)s, true))
+            SELECT *, (SELECT count(*) FROM gaps) AS total FROM gaps
             ORDER BY days::float / usual_step DESC, source, first_day
             LIMIT %(limit)s OFFSET %(offset)s""",
         parameters(filters) | {"limit": limit, "offset": offset},
