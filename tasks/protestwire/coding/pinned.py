@@ -33,6 +33,8 @@ class PinnedArticle:
     pins: Sequence[PinnedReport]
     # What some sentences of a report tell by themselves.
     part_of: Callable[[Report, Sequence[int]], Report]
+    # By the sentence model.
+    has_event_sentence: bool = True
 
     def for_the_coder(self) -> EventArticle:
         """Without the labels that only repeat a check, so that no other event changes with it."""
@@ -50,7 +52,9 @@ class PinnedArticle:
     def overrule(self, found: Sequence[Report]) -> list[Report]:
         """The pinned reports, and those of the coder's that tell of other events."""
         held = [self._find(pin) or _retold(pin, found) for pin in self.pins]
-        rivals = [self._rivals(pin, own, found) for pin, own in zip(self.pins, held, strict=True)]
+        if self._is_coded_only_for_additions():
+            found = ()
+        rivals = self._all_rivals(held, found)
         claims = Counter(report for some in rivals for report in some)
         free = list(self._others([one for one in found if one not in claims], held, rivals))
         taken = set().union(*held)
@@ -67,7 +71,8 @@ class PinnedArticle:
                 own = {at for at in own if self.article.is_event.get(at, True)}
             if not own:
                 continue
-            told = displaced[0] if displaced and not pin.is_rejected else None
+            is_retold = displaced and not (pin.is_rejected or pin.report.is_added)
+            told = displaced[0] if is_retold else None
             if told and claims[told] > 1:
                 # The coder joins what a person keeps apart. Each event gets only its own facts.
                 shared = sorted(own.intersection(told.positions))
@@ -75,6 +80,34 @@ class PinnedArticle:
             pinned.append(self._renewed(pin, own, told))
         # The parts of two towns' reports may be one and the same.
         return [*pinned, *{report.key: report for report in free}.values()]
+
+    def _is_coded_only_for_additions(self) -> bool:
+        """Then adding one event must not bring the coder's guesses at others."""
+        return (
+            not self.has_event_sentence
+            and bool(self.pins)
+            and all(pin.report.is_added for pin in self.pins)
+            and not any(self.for_the_coder().is_event.values())
+        )
+
+    def _all_rivals(self, held: Sequence[Set[int]], found: Sequence[Report]) -> list[list[Report]]:
+        """An added event displaces only what a later coder finds of it, and no event beside it."""
+        pins = list(zip(self.pins, held, strict=True))
+        rivals = [[] if pin.report.is_added else self._rivals(pin, own, found) for pin, own in pins]
+        claimed = {report for some in rivals for report in some}
+        of_checked = {at for pin, own in pins if not pin.report.is_added for at in own}
+
+        def is_found_since(pin: PinnedReport, own: Set[int], report: Report) -> bool:
+            shared = {at for at in report.positions if self._was_shared(pin, at)}
+            if shared:
+                return shared <= of_checked and tell_the_same(pin.report, report)
+            return not own.isdisjoint(report.positions) or tell_the_same(pin.report, report)
+
+        for displaced, (pin, own) in zip(rivals, pins, strict=True):
+            if pin.report.is_added:
+                unclaimed = (report for report in found if report not in claimed)
+                displaced += [report for report in unclaimed if is_found_since(pin, own, report)]
+        return rivals
 
     def _others(
         self, free: Sequence[Report], held: Sequence[Set[int]], rivals: Sequence[Sequence[Report]]

@@ -12,3 +12,10 @@ ISSUES = (
 FLAGS = ("is_violent", "met_force", "is_ongoing")
 CASUALTIES = ("killed", "injured", "arrested")
 ROLES = ("when", "where", "who", "org", "target", "claim", "size", *CASUALTIES)
+# Why a person keeps an event out. Only the first says anything that a model should learn.
+REJECTION_REASONS = {
+    "no_event": "no protest event",
+    "duplicate": "counted twice",
+    "wrong_status": "only planned, or long past",
+    "other": "outside the study",
+}

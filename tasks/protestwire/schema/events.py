@@ -22,6 +22,8 @@ class Report:
     published_on: date | None = None
     # Tells apart an article's reports of the same sentences, place and date. The first has 0.
     tie_breaker: int = 0
+    # By a person, since the models had missed it.
+    is_added: bool = False
     # The coder's array of floats. It is stored apart, and is not read back with the report.
     vector: Any = field(default=None, compare=False, repr=False)
 

@@ -7,7 +7,7 @@ from typing import Any, ClassVar, Generic, Literal, TypeVar
 
 from protestwire.schema.dates import EventDate, When
 from protestwire.schema.filters import Filter
-from protestwire.schema.places import Place, are_apart, vagueness
+from protestwire.schema.places import Place
 from protestwire.schema.sizes import Size
 from protestwire.schema.tables import Column, ColumnType
 
@@ -33,7 +33,7 @@ class Field(Generic[Value]):
     is_published: bool
     # Then it is in the correction form, and a correction keeps it whatever later articles say.
     is_correctable: bool = False
-    # On the event page, if not its name. Lists that share one are shown together.
+    # On the event page, if not its name.
     heading: str = ""
     # That of the attribute which it annotates.
     name: str = ""
@@ -59,10 +59,6 @@ class Field(Generic[Value]):
 
     def from_row(self, row: Row) -> Value:
         raise NotImplementedError
-
-    def filled(self, value: Value, other: Value) -> Value:
-        """When a person merges two events: the first's value, unless the other knows more."""
-        return other if is_blank(value) else value
 
 
 @dataclass(frozen=True)
@@ -201,10 +197,6 @@ class DateColumns(Field[EventDate | None]):
         is_assumed = precision == "publication"
         return EventDate(When(day, "day" if is_assumed else precision), is_assumed) if day else None
 
-    def filled(self, value: EventDate | None, other: EventDate | None) -> EventDate | None:
-        is_outdone = not value or (value.is_assumed and other and not other.is_assumed)
-        return other if is_outdone else value
-
 
 class ColumnPerAttribute(Field[Whole | None]):
     """A value is unknown if its first column is null."""
@@ -265,9 +257,6 @@ class PlaceColumns(ColumnPerAttribute[Place]):
             "country_code",
         ),
     )
-
-    def filled(self, value: Place | None, other: Place | None) -> Place | None:
-        return value if are_apart(value, other) else min(value, other, key=vagueness)
 
 
 class SizeColumns(ColumnPerAttribute[Size]):

@@ -2,8 +2,9 @@
 
 Rows, merging, corrections, the event page, filters, releases and the codebook follow from it. A
 new field also needs the code that finds it, and a migration that adds its columns to
-all_events, event_reports, event_checks, pinned_reports and event_details. The meanings here are the
-source of those columns' comments. tests/schema/test_fields.py says where a migration falls short.
+all_events, event_reports, event_checks, pinned_reports, article_check_events and event_details.
+The meanings here are the source of those columns' comments. tests/schema/test_fields.py says where
+a migration falls short.
 """
 
 import datetime
@@ -190,14 +191,16 @@ class Facts:
             is_correctable=True,
         ),
     ] = None
-    size: Annotated[Size | None, SizeColumns(merge=widest, is_published=True)] = None
+    size: Annotated[
+        Size | None, SizeColumns(merge=widest, is_published=True, is_correctable=True)
+    ] = None
     organisations: Annotated[
         tuple[str, ...],
         WordList(
             "Organisations named as taking part, calling it or claiming it.",
             merge=commonest,
             is_published=True,
-            heading="Actors",
+            is_correctable=True,
         ),
     ] = ()
     participants: Annotated[
@@ -206,7 +209,7 @@ class Facts:
             "Groups named as taking part, such as nurses.",
             merge=commonest,
             is_published=True,
-            heading="Actors",
+            is_correctable=True,
         ),
     ] = ()
     targets: Annotated[

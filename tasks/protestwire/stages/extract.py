@@ -16,6 +16,7 @@ from protestwire.places import index
 from protestwire.schema.events import Report
 from protestwire.stages.coders import coder_within
 from protestwire.stages.verdicts import verdicts
+from protestwire.store import sentences
 from protestwire.store.database import Cursor, Database
 from protestwire.store.events import event_backlog, event_checks, event_reports, events
 from protestwire.store.events.event_reports import HAS_SAME_TEXT, Reports
@@ -97,6 +98,7 @@ def _coding(cursor: Cursor, articles: Sequence[EventArticle], coder: Coder) -> C
     for (article_id, position), answer in verdicts(cursor, article_ids).items():
         labels[article_id][position] = answer
     own_places = stored_places(cursor)
+    without_events = sentences.without_model_events(cursor, list(pins))
 
     def pinned(article: EventArticle) -> PinnedArticle:
         is_event = {at: answer.is_event for at, answer in labels[article.article_id].items()}
@@ -104,6 +106,7 @@ def _coding(cursor: Cursor, articles: Sequence[EventArticle], coder: Coder) -> C
             replace(article, is_event=is_event),
             [signed.pin for signed in pins.get(article.article_id, ())],
             lambda report, positions: part_of(report, article, positions, coder, own_places),
+            has_event_sentence=article.article_id not in without_events,
         )
 
     def code(some: Sequence[EventArticle]) -> list[Report]:
@@ -152,7 +155,8 @@ def replace_reports(
     successors = {}
     for number, old in former.items():
         follow = successor_in_same_text if number in unedited else successor_of
-        if successor := follow(old, added[old.article_id]):
+        alike = {n: one for n, one in added[old.article_id].items() if one.is_added == old.is_added}
+        if successor := follow(old, alike):
             successors[number] = successor
     event_reports.pass_ids_on(cursor, successors)
     # Now, since another article's merge may regroup these days before this one's.

@@ -1,18 +1,20 @@
 """Reports to events. Only the days around a changed report, in its country, are read."""
 
 from collections.abc import Callable, Iterable, Mapping
-from datetime import date
+from dataclasses import replace
 from functools import partial
 from itertools import chain, count
 
 from protestwire.errors import ProtestwireError
-from protestwire.events.lineage import copies_in, event_to_join, new_event_id
+from protestwire.events.days import told_days, widened
+from protestwire.events.joining import sort_out
+from protestwire.events.lineage import copies_in, new_event_id
 from protestwire.events.merging import ReportGroup, facts_of, merge
 from protestwire.events.stretches import Stretch, groups_in, stretches
 from protestwire.places.countries import country_names
+from protestwire.schema.dates import Period
 from protestwire.schema.events import Report
 from protestwire.schema.fields import Facts
-from protestwire.schema.merge_rules import highest
 from protestwire.schema.progress import OnProgress
 from protestwire.stages import extract
 from protestwire.stages.extract import by_article, extract_batch, extract_reports
@@ -90,18 +92,21 @@ def _merge(cursor: Cursor, article_ids: list[str]) -> None:
     events.hand_ids_to_survivors(cursor, changed)
     touched = event_checks.place_pinned(cursor, changed)
 
-    reports = event_reports.of_articles(cursor, changed, f"event_date IS NULL AND {IS_LIVE}")
+    undated = f"event_date IS NULL AND NOT is_added AND {IS_LIVE}"
+    reports = event_reports.of_articles(cursor, changed, undated)
     groups = merge(reports.values())
+    corrected: list[Report] = []
     for stretch in stretches(events.touched_days(cursor, changed)):
         around: Reports = {}
         found = groups_in(stretch, partial(_read, cursor, around))
         # Two stretches may both hold a long strike, and one write takes each event once.
         if len(reports) > REPORTS_PER_WRITE or not reports.keys().isdisjoint(around):
-            touched |= _save(cursor, groups, reports)
-            groups, reports = [], {}
+            touched |= _save(cursor, groups, reports, corrected)
+            groups, reports, corrected = [], {}, []
         reports |= around
         groups += found
-    touched |= _save(cursor, groups, reports) | events.of_articles(cursor, changed)
+        corrected += event_checks.corrected_reports(cursor, _all_read(stretch, found))
+    touched |= _save(cursor, groups, reports, corrected) | events.of_articles(cursor, changed)
     _save_checked(cursor, touched)
     events.tidy(cursor, changed, touched)
 
@@ -119,41 +124,41 @@ def _link_reprints(cursor: Cursor, stories: list[list[str]]) -> None:
 def _read(cursor: Cursor, stored: Reports, stretch: Stretch) -> list[Report]:
     """What is read is also added to `stored`."""
     stored |= event_reports.within(cursor, stretch)
-    # So a later report joins a corrected event, whether it is right or repeats the mistake.
-    return [*stored.values(), *event_checks.corrected_reports(cursor, stretch)]
+    return list(stored.values())
 
 
-def _save(cursor: Cursor, groups: list[ReportGroup], reports: Reports) -> set[str]:
+def _all_read(stretch: Stretch, groups: list[ReportGroup]) -> Stretch:
+    """With every day on which a corrected event may match one of the groups."""
+    facts = (report.facts for group in groups for report in group)
+    periods = [stretch.days, *(told_days(one.when.day, one.last_date) for one in facts if one.when)]
+    days = Period(min(one.first for one in periods), max(one.last for one in periods))
+    return replace(stretch, days=widened(days))
+
+
+def _save(
+    cursor: Cursor, groups: list[ReportGroup], reports: Reports, corrected: list[Report]
+) -> set[str]:
     """Returns the events that lost a report, and the checked ones that may have gained one."""
-    number_of = {report.key: number for number, report in reports.items() if not report.pinned_to}
-    free = []
+    unpinned = {number: report for number, report in reports.items() if not report.pinned_to}
+    number_of = {report.key: number for number, report in unpinned.items()}
     joined: dict[int, str] = {}
-    for group in groups:
-        if pinned := [report for report in group if report.pinned_to]:
-            others = (report for report in group if not report.pinned_to)
-            joined |= {number_of[one.key]: str(event_to_join(one, pinned)) for one in others}
-        else:
-            free.append(group)
-    members = [[number_of[report.key] for report in group] for group in free]
+    if corrected or len(unpinned) < len(reports):
+        were = event_reports.memberships(cursor, unpinned)
+        groups, joining = sort_out(groups, corrected, {unpinned[n]: were[n] for n in unpinned})
+        joined = {number_of[report.key]: event_id for report, event_id in joining.items()}
+    members = [[number_of[report.key] for report in group] for group in groups]
     event_ids = _ids_of(cursor, members, reports)
-    facts = dict(zip(event_ids, map(facts_of, free), strict=True))
+    facts = dict(zip(event_ids, map(facts_of, groups), strict=True))
     event_of = {n: key for key, group in zip(event_ids, members, strict=True) for n in group}
     return _write(cursor, facts, event_of | joined) | set(joined.values())
 
 
 def _save_checked(cursor: Cursor, event_ids: Iterable[str]) -> None:
-    checks = event_checks.standing(cursor, event_ids)
     facts = {}
-    for event_id, check in checks.items():
-        if reports := event_reports.in_events(cursor, [event_id]).values():
-            told = sorted(reports, key=lambda one: one.key)
-            facts[event_id] = check.overrule(facts_of(told), _later_than_the_pinned(told))
+    for event_id, check in event_checks.standing(cursor, event_ids).items():
+        if reports := event_reports.in_events(cursor, [event_id]):
+            facts[event_id] = check.facts_from(list(reports.values()))
     _write(cursor, facts, {})
-
-
-def _later_than_the_pinned(reports: ReportGroup) -> list[Facts]:
-    seen = highest(report.published_on for report in reports if report.pinned_to) or date.min
-    return [one.facts for one in reports if one.published_on and one.published_on > seen]
 
 
 def _write(cursor: Cursor, facts: Mapping[str, Facts], event_of: Mapping[int, str]) -> set[str]:

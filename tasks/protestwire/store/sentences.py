@@ -78,6 +78,17 @@ def unjudged(
     return [article_id for (article_id,) in cursor]
 
 
+def without_model_events(cursor: Cursor, article_ids: Sequence[str]) -> set[str]:
+    """Those in which the model that counts finds no event sentence, whatever people say."""
+    cursor.execute(
+        """SELECT article_id FROM articles WHERE article_id = ANY(%s) AND NOT EXISTS
+               (SELECT FROM predictions WHERE article_id = articles.article_id
+                AND model = classified_by AND is_event)""",
+        [list(article_ids)],
+    )
+    return {article_id for (article_id,) in cursor}
+
+
 def take_screened_out(
     cursor: Cursor, article_ids: Sequence[str], model: str
 ) -> dict[SentenceKey, str]:

@@ -6,10 +6,11 @@ from protestwire.places.typed import meanings
 from protestwire.stages.merge import settle_events
 from protestwire.store.events import event_backlog
 from protestwire.workflows import correcting
+from tests.event_samples import article_id
 from tests.support import query
 
 TWO_TOWNS = "Thousands of protesters marched in Warsaw and Prague on Monday against a press law."
-(LYON,), (MOMBASA,) = meanings("Lyon"), meanings("Mombasa")
+(LYON,), (MOMBASA,), (KENYA,) = map(meanings, ("Lyon", "Mombasa", "Kenya"))
 
 
 def act(database, action, event_id, *more, by="coder1", **facts):
@@ -18,6 +19,12 @@ def act(database, action, event_id, *more, by="coder1", **facts):
         if facts:
             more = (replace(event.check.facts, **facts),)
         return getattr(correcting, action)(cursor, event_id, event.version, by, *more)
+
+
+def add(database, name, positions, facts):
+    key = article_id(database, name)
+    with database.transaction() as cursor:
+        return correcting.add(cursor, key, positions, "coder1", facts)
 
 
 def undo(database, correction=None):

@@ -1,18 +1,21 @@
 """Corrections of events show at once, and outlive whatever the pipeline does later."""
 
-from datetime import date
+from dataclasses import replace
+from datetime import date, timedelta
 
 import pytest
 
 from protestwire.errors import ProtestwireError
 from protestwire.schema.dates import EventDate, When
 from protestwire.workflows import correcting
+from protestwire.workflows.coder.checked_texts import checked_texts
 from protestwire.workflows.labels import importing, reviewing
 from tests.event_samples import (
     NURSES,
     NURSES_AGAIN,
     STUDENTS,
     WIRE,
+    article_id,
     cite,
     event_of,
     fate,
@@ -22,7 +25,7 @@ from tests.event_samples import (
     told,
 )
 from tests.support import WEATHER, protestwire, query
-from tests.workflows.correcting.steps import MOMBASA, TWO_TOWNS, act, rebuild, state, undo
+from tests.workflows.correcting.steps import MOMBASA, TWO_TOWNS, act, add, rebuild, state, undo
 
 ARRESTS = f"{NURSES[:-1]}, and police arrested 12 of them."
 FIELDS = "SELECT kind, event_date::text, date_precision, place FROM events"
@@ -86,12 +89,17 @@ def test_the_coders_fields_are_corrected_or_emptied_for_good(database, load):
     assert query(database, "SELECT last_date FROM events") == [(None,)]
 
 
-def test_a_confirmed_toll_follows_only_later_news(database, load):
+def test_a_confirmed_toll_follows_only_later_news_and_is_then_to_be_checked_again(database, load):
     load(told("a", ARRESTS))
     act(database, "confirm", cite(database))
     for name, number, day, expected in (("b", "20", "05", 12), ("c", "30", "06", 30)):
         load(told(name, ARRESTS.replace("12", number), f"2024-03-{day}"))
-        assert query(database, "SELECT arrested FROM events") == [(expected,)]
+        shown = query(database, "SELECT arrested, is_checked, confidence = 1 FROM event_details")
+        assert shown == [(expected, expected == 12, expected == 12)]
+    for _ in range(2):
+        act(database, "confirm", cite(database))
+    assert query(database, "SELECT arrested, is_checked FROM event_details") == [(30, True)]
+    assert query(database, "SELECT count(*) FROM event_corrections") == [(2,)]
 
 
 def test_a_corrected_status_moves_the_event_out_of_the_counts_and_back(database, load):
@@ -116,7 +124,7 @@ def test_a_later_report_joins_a_corrected_event_whether_it_is_right_or_repeats_t
     load(told("b", NURSES_AGAIN), told("c", right), told("d", STUDENTS))
     assert grouping(database) == ["abc", "d"]
     fields = f"SELECT place, size_high FROM events WHERE event_id = '{cited}'"
-    assert query(database, fields) == [("Mombasa", 990)]
+    assert query(database, fields) == [("Mombasa", 550)]
     undo(database)
     assert grouping(database) == ["a", "bc", "d"] and event_of(database, "a") == cited
 
@@ -214,12 +222,75 @@ def test_a_correction_outweighs_earlier_votes_and_its_labels_go_only_with_it(dat
     assert query(database, "SELECT is_event FROM sentence_labels") == [(True,)]
 
 
-def test_the_page_is_told_when_a_corrected_event_takes_in_another(database, load):
-    load(told("a", NURSES), told("b", NURSES.replace("Nairobi", "Mombasa").replace("500", "60")))
-    other = event_of(database, "b")
-    act(database, "correct", event_of(database, "a"), place=MOMBASA)
-    ((description,),) = query(database, "SELECT description FROM event_corrections")
-    assert grouping(database) == ["ab"] and description.endswith(f"took in, {other}")
+def test_a_corrected_or_added_event_takes_in_no_other_and_is_offered_it(database, load):
+    elsewhere = NURSES.replace("Nairobi", "Mombasa").replace("500", "60")
+    load(told("a", NURSES), told("b", elsewhere), told("c", WEATHER))
+    cited, other = event_of(database, "a"), event_of(database, "b")
+    act(database, "correct", cited, place=MOMBASA)
+    with database.transaction() as cursor:
+        event = correcting.current(cursor, cited)
+        (offered,) = correcting.duplicates(cursor, event, 5)
+    assert (offered.details["event_id"], offered.is_likely) == (other, True)
+    add(database, "c", [0], event.check.facts)
+    rebuild(database)
+    assert grouping(database) == ["a", "b", "c"]
+    act(database, "merge", cited, other)
+    undo(database)
+    assert query(database, "SELECT event_id FROM event_details WHERE NOT is_checked") == [(other,)]
+
+
+def test_an_added_event_lasts_and_teaches_and_later_news_joins_it(database, load, blind_model):
+    load(told("a", f"{WEATHER} {NURSES}"), told("b", STUDENTS))
+    students = event_of(database, "b")
+    with database.transaction() as cursor:
+        facts = replace(correcting.current(cursor, event_of(database, "a")).check.facts, killed=2)
+    beside = add(database, "b", [0], replace(facts, participants=("parents",)))
+    rebuild(database)
+    assert grouping(database) == ["a", "b", "b"]
+    undo(database)
+    assert (event_of(database, "b"), fate(database, beside)) == (students, ("withdrawn", None))
+
+    reclassify(database, blind_model)
+    added = add(database, "a", [1], facts)
+    assert query(database, "SELECT event_id, killed, is_checked FROM event_details") == [
+        (added, 2, True)
+    ]
+    with database.transaction() as cursor:
+        (text,) = checked_texts(cursor)
+    assert (text.events[0].sentences, text.events[0].counts["killed"]) == ((1,), 2)
+    assert {span.role for span in text.events[0].spans} >= {"when", "where"}
+    # Now the models find it too.
+    reclassify(database, "default")
+    load(told("c", NURSES_AGAIN))
+    assert (grouping(database), event_of(database, "a")) == (["ac", "b"], added)
+
+
+def test_only_a_rejection_as_no_event_teaches_and_only_in_the_articles_shown(database, load):
+    load(told("a", NURSES), told("b", NURSES_AGAIN))
+    cited, before = cite(database), state(database)
+    for reason, taught in [("duplicate", []), ("wrong_status", []), ("no_event", [(NURSES,)])]:
+        act(database, "reject", cited, reason, [article_id(database, "a")])
+        assert grouping(database) == []
+        assert query(database, "SELECT text FROM sentence_labels WHERE NOT is_event") == taught
+        with database.transaction() as cursor:
+            assert [text.sentences for text in checked_texts(cursor)] == taught
+        undo(database)
+    assert state(database) == before
+
+
+def test_a_day_that_no_article_can_have_told_of_is_refused_unless_it_is_planned(database, load):
+    load(told("a", NURSES))
+    cited, ahead = cite(database), date.today() + timedelta(30)
+    for facts, advice in [
+        ({"date": EventDate(When(ahead, "day"))}, "in the future"),
+        ({"last_date": ahead}, "in the future"),
+        ({"date": EventDate(When(date(2024, 4, 4), "day"))}, "after its last article"),
+    ]:
+        with pytest.raises(ProtestwireError, match=advice):
+            act(database, "correct", cited, **facts)
+    act(database, "correct", cited, status="planned", date=EventDate(When(ahead, "day")))
+    with pytest.raises(ProtestwireError, match="in the future"):
+        act(database, "correct", cited, status="new")
 
 
 def test_an_article_known_by_its_content_keeps_its_correction_when_it_is_completed(database, load):

@@ -21,7 +21,16 @@ from tests.event_samples import (
     told,
 )
 from tests.support import query
-from tests.workflows.correcting.steps import LYON, MOMBASA, TWO_TOWNS, act, rebuild, state, undo
+from tests.workflows.correcting.steps import (
+    KENYA,
+    LYON,
+    MOMBASA,
+    TWO_TOWNS,
+    act,
+    rebuild,
+    state,
+    undo,
+)
 
 
 def test_a_merge_keeps_the_older_id_and_a_split_gives_the_other_back(database, load, blind_model):
@@ -42,6 +51,22 @@ def test_a_merge_keeps_the_older_id_and_a_split_gives_the_other_back(database, l
     assert places == {older: "Nairobi", newer: "Lyon"}
     with pytest.raises(ProtestwireError, match="Undo the later first"):
         undo(database, 1)
+
+
+def test_a_correction_wins_a_merge_and_goes_with_its_own_sentences_in_a_split(database, load):
+    load(told("a", NURSES))
+    load(told("b", STUDENTS))
+    older, newer = event_of(database, "a"), event_of(database, "b")
+    act(database, "correct", older, place=KENYA)
+    places = "SELECT event_id, coalesce(place, country_code) FROM events"
+    for opened, other, leaving in [(older, newer, "a"), (newer, older, "b")]:
+        act(database, "merge", opened, other)
+        assert query(database, places) == [(older, "KE")]
+        act(database, "split", older, {(article_id(database, leaving), 0)})
+        assert dict(query(database, places)) == {older: "KE", newer: "Nairobi"}
+        assert event_of(database, "a") == older
+    merges = query(database, "SELECT description FROM event_corrections WHERE action = 'merge'")
+    assert ["the place" in description for (description,) in merges] == [False, True]
 
 
 def test_a_split_parts_one_articles_sentences_and_the_coder_does_not_rejoin_them(database, load):
@@ -70,10 +95,13 @@ def test_any_corrections_outlive_a_rebuild_and_undo_to_the_start(database, load,
             break
         one = choose.choice(ids)
         mentions = [row[1:] for row in states[-1][1] if row[0] == one]
+        made = query(database, "SELECT count(*) FROM event_corrections")
         action, more, facts = choose.choice(
             [
                 ("confirm", (), {}),
                 ("reject", (), {}),
+                ("confirm", ([choose.choice(mentions)[0]],), {}),
+                ("separate", (choose.choice(mentions)[0],), {}),
                 ("merge", (choose.choice(ids),), {}),
                 ("split", ({choose.choice(mentions)},), {}),
                 ("correct", (), {"kind": choose.choice(["group_clash", "armed_militancy"])}),
@@ -89,6 +117,8 @@ def test_any_corrections_outlive_a_rebuild_and_undo_to_the_start(database, load,
             act(database, action, one, *more, **facts)
         except ProtestwireError as error:
             assert "has changed" not in str(error)
+            continue
+        if made == query(database, "SELECT count(*) FROM event_corrections"):
             continue
         states.append(state(database))
         rebuild(database)

@@ -1,17 +1,16 @@
 """Corrections, the state in which each left its events, and the reports that they pin."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from datetime import datetime
-from typing import Any
 
 from protestwire.coding.pinned import PinnedReport
+from protestwire.events.checks import Check
 from protestwire.events.stretches import Stretch
 from protestwire.schema.events import Report
-from protestwire.schema.field_types import Field, is_blank
-from protestwire.schema.fields import CORRECTABLE_FIELDS, Facts
-from protestwire.store.database import Cursor, one_row, records
+from protestwire.schema.fields import Facts
+from protestwire.store.database import Cursor, NamedRow, one_row, records
 from protestwire.store.events import event_reports
 from protestwire.store.events.event_reports import (
     IS_IN_STRETCH,
@@ -29,40 +28,12 @@ from protestwire.store.events.fact_columns import (
 
 
 @dataclass(frozen=True)
-class Check:
-    event_id: str
-    facts: Facts
-    is_rejected: bool = False
-    has_new_facts: bool = False
-    # The names of the fields that a person has changed, and not only seen.
-    corrected: tuple[str, ...] = ()
-
-    def overrule(self, told: Facts, later: Sequence[Facts] = ()) -> Facts:
-        """`later` are the reports published after all that the person saw.
-
-        What a person cannot correct, or saw no value of, stays the articles'. And an event goes on
-        after it is confirmed: its last day and its tolls follow the news, unless they were typed.
-        """
-
-        def stands(field: Field[Any]) -> bool:
-            if field.name in self.corrected:
-                return True
-            is_outdated = field.among == "latest" and any(not is_blank(one[field]) for one in later)
-            return not (is_outdated or field.name == "last_date" or is_blank(self.facts[field]))
-
-        facts = told.as_event_of(self.facts)
-        checked = {field.name: self.facts[field] for field in filter(stands, CORRECTABLE_FIELDS)}
-        return replace(replace(facts, **checked), place=facts.place, confidence=1.0)
-
-
-@dataclass(frozen=True)
 class SignedReport:
-    """`kind` is its event's."""
-
     pin: PinnedReport
-    kind: str | None
+    check: Check
     by: str
     at: datetime
+    # Then nobody has read it.
     is_inherited: bool
 
 
@@ -85,8 +56,8 @@ def pins_in(cursor: Cursor, article_ids: Iterable[str]) -> dict[str, list[Signed
     return dict(by_article)
 
 
-def pins_of(cursor: Cursor, event_ids: Iterable[str]) -> list[PinnedReport]:
-    return [signed.pin for signed in _pins(cursor, "event_id", event_ids)]
+def pins_of(cursor: Cursor, event_ids: Iterable[str]) -> list[SignedReport]:
+    return _pins(cursor, "event_id", event_ids)
 
 
 def record(
@@ -96,7 +67,9 @@ def record(
     by: str,
     replacing: Sequence[str],
     checks: Mapping[Check, Sequence[PinnedReport]],
+    read: Collection[str],
 ) -> int:
+    """`read` are the articles that a person has read."""
     cursor.execute(
         """INSERT INTO event_corrections (action, description, corrected_by) VALUES (%s, %s, %s)
            RETURNING correction_id""",
@@ -110,7 +83,7 @@ def record(
     for check, pins in checks.items():
         check_id = _add_check(cursor, correction_id, check)
         for pin in pins:
-            _add_pin(cursor, check_id, pin)
+            _add_pin(cursor, check_id, pin, pin.report.article_id not in read)
     return int(correction_id)
 
 
@@ -130,8 +103,8 @@ def articles_of(cursor: Cursor, correction_id: int) -> list[str]:
     return [article_id for (article_id,) in cursor]
 
 
-def undo(cursor: Cursor, correction_id: int, by: str) -> str | None:
-    """Returns its first event. None if it is unknown, undone already, or built upon."""
+def undo(cursor: Cursor, correction_id: int, by: str) -> list[str]:
+    """Returns its events, or none if it is unknown, undone already, or built upon."""
     names = {"it": correction_id, "by": by}
     cursor.execute(
         "SELECT event_id, replaced_by FROM event_checks WHERE correction_id = %(it)s"
@@ -140,16 +113,21 @@ def undo(cursor: Cursor, correction_id: int, by: str) -> str | None:
     )
     checks = cursor.fetchall()
     if not checks or any(replaced_by for _, replaced_by in checks):
-        return None
+        return []
     cursor.execute(
         """UPDATE event_checks SET replaced_by = %(it)s WHERE correction_id = %(it)s;
            UPDATE event_checks SET replaced_by = NULL
            WHERE replaced_by = %(it)s AND correction_id <> %(it)s;
            UPDATE event_corrections SET undone_by = %(by)s, undone_at = clock_timestamp()
-           WHERE correction_id = %(it)s""",
+           WHERE correction_id = %(it)s;
+           -- What it had regrouped belongs nowhere, so that merging may put it back.
+           UPDATE event_reports SET event_id = NULL
+           FROM event_checks AS checked JOIN event_corrections USING (correction_id)
+           WHERE correction_id = %(it)s AND action IN ('merge', 'split')
+             AND pinned_to = checked.event_id""",
         names,
     )
-    return str(checks[0][0])
+    return [event_id for event_id, _ in checks]
 
 
 def place_pinned(cursor: Cursor, article_ids: Sequence[str]) -> set[str]:
@@ -178,16 +156,27 @@ def place_pinned(cursor: Cursor, article_ids: Sequence[str]) -> set[str]:
     return touched
 
 
+def check_from(row: NamedRow) -> Check:
+    return Check(
+        row["event_id"],
+        Facts.from_row(row),
+        row["rejection_reason"],
+        row["has_new_facts"],
+        tuple(row["corrected_fields"]),
+    )
+
+
 def _add_check(cursor: Cursor, correction_id: int, check: Check) -> int:
     cursor.execute(
-        f"""INSERT INTO event_checks (correction_id, event_id, is_rejected, has_new_facts,
-                                      corrected_fields, {FACT_COLUMNS})
-            VALUES (%(correction_id)s, %(event_id)s, %(is_rejected)s, %(has_new_facts)s,
-                    %(corrected_fields)s, {FACT_VALUES}) RETURNING check_id""",
+        f"""INSERT INTO event_checks (correction_id, event_id, is_rejected, rejection_reason,
+                                      has_new_facts, corrected_fields, {FACT_COLUMNS})
+            VALUES (%(correction_id)s, %(event_id)s, %(is_rejected)s, %(rejection_reason)s,
+                    %(has_new_facts)s, %(corrected_fields)s, {FACT_VALUES}) RETURNING check_id""",
         {
             "correction_id": correction_id,
             "event_id": check.event_id,
             "is_rejected": check.is_rejected,
+            "rejection_reason": check.rejection,
             "has_new_facts": check.has_new_facts,
             "corrected_fields": list(check.corrected),
             **check.facts.to_row(),
@@ -196,11 +185,14 @@ def _add_check(cursor: Cursor, correction_id: int, check: Check) -> int:
     return int(one_row(cursor)[0])
 
 
-def _add_pin(cursor: Cursor, check_id: int, pin: PinnedReport) -> None:
+def _add_pin(cursor: Cursor, check_id: int, pin: PinnedReport, is_inherited: bool) -> None:
     cursor.execute(
-        f"""INSERT INTO pinned_reports (check_id, sentence_texts, dismissed_keys, {REPORT_COLUMNS})
-            VALUES (%(check_id)s, %(sentence_texts)s, %(dismissed_keys)s, {REPORT_VALUES})""",
+        f"""INSERT INTO pinned_reports
+                (check_id, is_inherited, sentence_texts, dismissed_keys, {REPORT_COLUMNS})
+            VALUES (%(check_id)s, %(is_inherited)s, %(sentence_texts)s, %(dismissed_keys)s,
+                    {REPORT_VALUES})""",
         {
+            "is_inherited": is_inherited,
             "check_id": check_id,
             "sentence_texts": list(pin.sentences),
             "dismissed_keys": list(pin.dismissed),
@@ -210,29 +202,16 @@ def _add_pin(cursor: Cursor, check_id: int, pin: PinnedReport) -> None:
 
 
 def _standing(cursor: Cursor, where: str, values: Mapping[str, object]) -> dict[str, Check]:
-    cursor.execute(
-        f"""SELECT event_id, is_rejected, has_new_facts, corrected_fields, {FACT_COLUMNS}
-            FROM event_checks WHERE replaced_by IS NULL AND {where}""",
-        values,
-    )
-    checks = (
-        Check(
-            row["event_id"],
-            Facts.from_row(row),
-            row["is_rejected"],
-            row["has_new_facts"],
-            tuple(row["corrected_fields"]),
-        )
-        for row in records(cursor)
-    )
-    return {check.event_id: check for check in checks}
+    cursor.execute(f"SELECT * FROM event_checks WHERE replaced_by IS NULL AND {where}", values)
+    return {row["event_id"]: check_from(row) for row in records(cursor)}
 
 
 def _pins(cursor: Cursor, column: str, values: Iterable[str]) -> list[SignedReport]:
     cursor.execute(
         f"""SELECT corrected_by, corrected_at, is_inherited,
                    event_id AS pinned_to, is_rejected, article_id, positions, sentence_texts,
-                   dismissed_keys, words, spans, reported_on, tie_breaker, {facts_in("pin")}
+                   dismissed_keys, words, spans, reported_on, tie_breaker, is_added,
+                   {facts_in("pin")}
             FROM pinned_reports AS pin JOIN event_checks AS checked USING (check_id)
             JOIN event_corrections USING (correction_id)
             WHERE replaced_by IS NULL AND {column} = ANY(%s) ORDER BY check_id, positions""",
@@ -249,7 +228,7 @@ def _pins(cursor: Cursor, column: str, values: Iterable[str]) -> list[SignedRepo
                 is_rejected=row["is_rejected"],
                 checked_place=checks[row["pinned_to"]].facts.place,
             ),
-            kind=checks[row["pinned_to"]].facts.kind,
+            check=checks[row["pinned_to"]],
             by=row["corrected_by"],
             at=row["corrected_at"],
             is_inherited=row["is_inherited"],

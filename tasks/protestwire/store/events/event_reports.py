@@ -7,6 +7,7 @@ from psycopg2.extras import Json, execute_values
 
 from protestwire.coding.article import EventArticle
 from protestwire.events.days import LONGEST_RUN
+from protestwire.events.joining import Membership
 from protestwire.events.stretches import Stretch
 from protestwire.schema.coded import Span
 from protestwire.schema.events import Report
@@ -75,10 +76,33 @@ def of_articles(cursor: Cursor, article_ids: Iterable[str], where: str = "true")
 
 
 def within(cursor: Cursor, stretch: Stretch) -> Reports:
-    where = f"""{IS_IN_STRETCH} AND {IS_LIVE}
+    """Those that a coder made, and that nobody has rejected."""
+    where = f"""{IS_IN_STRETCH} AND {IS_LIVE} AND NOT is_added
                 AND NOT EXISTS (SELECT FROM event_checks WHERE event_id = pinned_to
                                 AND replaced_by IS NULL AND is_rejected)"""
     return _select(cursor, where, stretch_values(stretch))
+
+
+def memberships(cursor: Cursor, report_ids: Iterable[int]) -> dict[int, Membership]:
+    cursor.execute(
+        """SELECT report_id, event_id,
+                  event_id IN (SELECT event_id FROM event_checks WHERE replaced_by IS NULL) IS TRUE,
+                  EXISTS (SELECT FROM issued_event_ids WHERE report_id = report.report_id)
+           FROM event_reports AS report WHERE report_id = ANY(%s::bigint[])""",
+        [list(report_ids)],
+    )
+    return {number: Membership(*rest) for number, *rest in cursor}
+
+
+def originals_of(cursor: Cursor, event_id: str, article_ids: Iterable[str]) -> list[str]:
+    """The articles whose reports of the event these reprints follow."""
+    cursor.execute(
+        """SELECT original.article_id FROM event_reports AS copy
+           JOIN event_reports AS original ON original.report_id = copy.copy_of
+           WHERE copy.article_id = ANY(%s) AND copy.event_id = %s AND NOT copy.is_withdrawn""",
+        [list(article_ids), event_id],
+    )
+    return [article_id for (article_id,) in cursor]
 
 
 def withdraw(cursor: Cursor, article_ids: Sequence[str]) -> None:
@@ -168,6 +192,7 @@ def report_row(report: Report) -> NamedRow:
         "spans": Json([(one.sentence, one.start, one.end, one.role) for one in report.spans]),
         "reported_on": report.published_on,
         "tie_breaker": report.tie_breaker,
+        "is_added": report.is_added,
     }
 
 
@@ -181,6 +206,7 @@ def report_from(row: NamedRow) -> Report:
         spans=tuple(Span(*span) for span in row["spans"]),
         published_on=row["reported_on"],
         tie_breaker=row["tie_breaker"],
+        is_added=row["is_added"],
     )
 
 

@@ -6,7 +6,7 @@ from datetime import date
 from psycopg2.extras import execute_values
 
 from protestwire.schema.fields import Facts
-from protestwire.store.database import Cursor, records
+from protestwire.store.database import Cursor, one_row, records
 from protestwire.store.events.event_reports import HAS_SAME_TEXT, IS_LIVE
 from protestwire.store.events.fact_columns import FACT_COLUMNS, FACT_VALUES, facts_in
 
@@ -60,14 +60,6 @@ def mention_counts(cursor: Cursor, article_ids: Sequence[str]) -> dict[tuple[str
     return {(article_id, text): number for article_id, text, number in cursor}
 
 
-def merged_into(cursor: Cursor, event_ids: Sequence[str]) -> set[str]:
-    cursor.execute(
-        "SELECT cited_id FROM event_ids WHERE event_id = ANY(%s) AND state = 'merged'",
-        [list(event_ids)],
-    )
-    return {cited_id for (cited_id,) in cursor}
-
-
 def is_unsettled(cursor: Cursor, article_ids: Sequence[str]) -> bool:
     """Whether their reports may be of a text that they no longer have."""
     cursor.execute(
@@ -100,6 +92,18 @@ def hand_ids_to_survivors(cursor: Cursor, article_ids: Sequence[str]) -> None:
               AND (gone.is_withdrawn OR gone.is_reprint
                    OR is_as_before AND gone.status <> event.status AND gone.pinned_to IS NULL)""",
         [list(article_ids)],
+    )
+
+
+def holder_of(cursor: Cursor, event_id: str) -> int:
+    """The report that the id goes with."""
+    cursor.execute("SELECT report_id FROM issued_event_ids WHERE cited_id = %s", [event_id])
+    return int(one_row(cursor)[0])
+
+
+def hand_id_to(cursor: Cursor, event_id: str, report_id: int) -> None:
+    cursor.execute(
+        "UPDATE issued_event_ids SET report_id = %s WHERE cited_id = %s", [report_id, event_id]
     )
 
 

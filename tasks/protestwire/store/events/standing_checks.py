@@ -11,9 +11,9 @@ def inherit_pins(cursor: Cursor, article_ids: Sequence[str]) -> None:
     cursor.execute(
         f"""INSERT INTO pinned_reports (check_id, article_id, is_inherited, positions,
                                         sentence_texts, dismissed_keys, words, spans, reported_on,
-                                        tie_breaker, {FACT_COLUMNS})
+                                        tie_breaker, is_added, {FACT_COLUMNS})
             SELECT DISTINCT check_id, successor.article_id, true, positions, sentence_texts,
-                   dismissed_keys, words, spans, successor.published_on, tie_breaker,
+                   dismissed_keys, words, spans, successor.published_on, tie_breaker, is_added,
                    {facts_in("pin")}
             FROM pinned_reports AS pin JOIN event_checks USING (check_id)
             JOIN articles AS pinned USING (article_id)

@@ -13,7 +13,9 @@ LISTS = [field for field in FIELDS if type(field) is WordList]
 PHRASES = [field.name for field in FIELDS if type(field) is Text and field.name != "place_basis"]
 SIZE = ("size_text", "size_low", "size_high")
 
-Table = Literal["pinned_reports", "event_reports", "event_checks", "event_corrections"]
+Table = Literal[
+    "pinned_reports", "event_reports", "event_checks", "event_corrections", "article_check_events"
+]
 
 _OWN_TEXT = """concat_ws(E'\\n', title, text) AS own_text,
     ARRAY(SELECT text FROM sentences WHERE article_id = articles.article_id ORDER BY position)
@@ -106,6 +108,18 @@ def corrections(cursor: Cursor) -> list[NamedRow]:
     cursor.execute(
         """SELECT ctid::text AS address, description FROM event_corrections WHERE correction_id IN
                (SELECT correction_id FROM event_checks JOIN touched_checks USING (check_id))"""
+    )
+    return records(cursor)
+
+
+def told_events(cursor: Cursor) -> list[NamedRow]:
+    """The checking queue's copies of events, which may quote any article of their event."""
+    cursor.execute(
+        f"""SELECT told.ctid::text AS address, told.*, {_OWN_TEXT}
+            FROM article_check_events AS told JOIN article_checks USING (article_check_id)
+            JOIN articles USING (article_id)
+            WHERE article_count > 1 OR duplicate_of IS NOT NULL OR article_id IN
+                (TABLE losing UNION SELECT article_id FROM printings)"""
     )
     return records(cursor)
 

@@ -75,6 +75,8 @@ def neighbours(cursor: Cursor, event_id: str, limit: int) -> list[str]:
                  AND coalesce(country_code = one.country_code, true)) AS other
            WHERE one.event_id = %(id)s AND other.event_id <> one.event_id
            ORDER BY other.country_code IS DISTINCT FROM one.country_code,
+                    coalesce(other.region <> one.region, false),
+                    coalesce(other.place <> one.place, false),
                     other.kind IS DISTINCT FROM one.kind, abs(other.event_date - one.event_date), 1
            LIMIT %(limit)s""",
         {"id": event_id, "limit": limit},

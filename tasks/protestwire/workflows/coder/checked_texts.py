@@ -12,6 +12,7 @@ from dataclasses import replace
 from protestwire.coding.article import EventArticle
 from protestwire.coding.checked_spans import FIELD_OF_ROLE, checked_spans
 from protestwire.coding.pinned import PinnedReport
+from protestwire.events.checks import Check
 from protestwire.schema.categories import CASUALTIES, FLAGS, ROLES
 from protestwire.schema.coded import CodedEvent, CodedPlace, CodedText, Span
 from protestwire.schema.events import Report
@@ -20,7 +21,6 @@ from protestwire.schema.labels import sentence_key
 from protestwire.schema.places import Place
 from protestwire.store.database import Cursor
 from protestwire.store.events import event_checks, event_reports
-from protestwire.store.events.event_checks import Check
 from protestwire.store.labels import coded_texts
 
 TEST_ONE_IN = 5
@@ -67,7 +67,7 @@ def _text(
     events: list[CodedEvent] = []
     for report in reports:
         check = checks[str(report.pinned_to)]
-        if not check.is_rejected and not check.facts.kind:
+        if not check.teaches or not (check.is_rejected or check.facts.kind):
             checked -= set(report.positions)
     for report in reports:
         check, own = checks[str(report.pinned_to)], _within(report, checked)

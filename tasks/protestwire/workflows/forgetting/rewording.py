@@ -33,6 +33,8 @@ def reword(cursor: Cursor, before: Mapping[int, str]) -> None:
         description = _QUOTING_CHANGE.sub(r"\1", correction["description"])
         quotes.update(cursor, "event_corrections", correction, {"description": description})
     quotes.trim_events(cursor)
+    for told in quotes.told_events(cursor):
+        quotes.update(cursor, "article_check_events", told, _within(told, told["own_text"]))
 
 
 def _in_own_sentences(pin: NamedRow) -> NamedRow:
@@ -50,15 +52,19 @@ def _in_own_sentences(pin: NamedRow) -> NamedRow:
 
 
 def _report_within(report: NamedRow, text: str) -> NamedRow:
-    has, lowered = _finder(text), text.lower()
-    stems = [stem for stem in report["words"] if stem in lowered]
-    return _facts(report, lambda name, phrase: has(phrase)) | {"words": stems}
+    lowered = text.lower()
+    return _within(report, text) | {"words": [stem for stem in report["words"] if stem in lowered]}
+
+
+def _within(row: NamedRow, text: str) -> NamedRow:
+    has = _finder(text)
+    return _facts(row, lambda name, phrase: has(phrase))
 
 
 def _checked(check: NamedRow, before: str, after: str) -> NamedRow:
     """What a person typed stays, unless it was a quotation."""
     had, has = _finder(before), _finder(after)
-    typed = check["corrected_fields"]
+    typed = [name.replace("size", "size_text") for name in check["corrected_fields"]]
     return _facts(check, lambda name, phrase: has(phrase) or (name in typed and not had(phrase)))
 
 
