@@ -3,6 +3,7 @@
 import sqlite3
 import threading
 from functools import cache, lru_cache
+from math import cos, radians
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -16,6 +17,12 @@ from protestwire.schema.places import Place
 _QUERY = """
 SELECT country, region, name, geoname_id, latitude, longitude, precision, district, weight
 FROM names JOIN places ON id = place WHERE key = ? ORDER BY weight DESC, id
+"""
+_NEAREST = """
+SELECT country, region, name, geoname_id, latitude, longitude, precision
+FROM (SELECT *, latitude - ?1 AS north, 180 - abs(abs(longitude - ?2) - 180) AS east FROM places)
+WHERE precision = 'city' AND country = coalesce(?4, country)
+ORDER BY north * north + ?3 * east * east LIMIT 1
 """
 ALIAS_WEIGHT = 7.0
 _LOCK = threading.Lock()
@@ -58,6 +65,13 @@ def town_positions() -> list[tuple[int, float, float]]:
 
 def numbered(number: int) -> Place:
     return Place(*_select("SELECT * FROM places WHERE id = ?", str(number))[0][1:])
+
+
+def nearest_town(place: Place, country_code: str | None = None) -> Place:
+    """Of one country, or of any. For a country without towns, the place itself."""
+    latitude, longitude = place.latitude or 0, place.longitude or 0
+    rows = _select(_NEAREST, latitude, longitude, cos(radians(latitude)) ** 2, country_code)
+    return Place(*rows[0]) if rows else place
 
 
 def time_zone(town: Place) -> str | None:
@@ -141,7 +155,7 @@ def _listed(key: str) -> list[Candidate]:
     return [Candidate(Place(*row[:-1]), row[-1]) for row in rows]
 
 
-def _select(query: str, *values: str) -> list[Any]:
+def _select(query: str, *values: object) -> list[Any]:
     with _LOCK:
         path = _path()
         try:

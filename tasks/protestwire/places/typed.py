@@ -1,6 +1,7 @@
 """Places as a person writes and reads them."""
 
 import re
+from dataclasses import replace
 
 from protestwire import lang
 from protestwire.errors import ProtestwireError
@@ -9,6 +10,9 @@ from protestwire.places.countries import country_code_of, country_names
 from protestwire.places.own import NO_OWN_PLACES, OwnPlaces
 from protestwire.places.spelling import key_of
 from protestwire.schema.places import Place
+
+NEAR_A_TOWN_KM = 50
+EMPTIEST_LAND_KM = 700
 
 _COORDINATES = re.compile(r"([-+]?\d+(?:\.\d+)?)[,; ]+([-+]?\d+(?:\.\d+)?)")
 
@@ -47,7 +51,23 @@ def unlisted_town(text: str, coordinates: str) -> Place:
     if not given or abs(float(given[1])) > 90 or abs(float(given[2])) > 180:
         raise ProtestwireError("Write the coordinates as latitude, longitude: -1.28, 36.82.")
     region = ", ".join(around[:-1]) or None
-    return Place(code, region, name, None, float(given[1]), float(given[2]), "city")
+    town = Place(code, region, name, None, float(given[1]), float(given[2]), "city")
+    if not _lies_in_its_country(town):
+        swapped = replace(town, latitude=town.longitude, longitude=town.latitude)
+        is_swapped = abs(float(given[2])) <= 90 and _lies_in_its_country(swapped)
+        advice = f"Do you mean {given[2]}, {given[1]}?" if is_swapped else "Check both, and their signs."
+        raise ProtestwireError(
+            f"Latitude {given[1]}, longitude {given[2]} is not in {country_names()[code][0]}. {advice}"
+        )
+    return town
+
+
+def _lies_in_its_country(town: Place) -> bool:
+    """By the nearest towns, as the gazetteer has no borders."""
+    to_own = town.kilometres_to(gazetteer.nearest_town(town, town.country_code))
+    if to_own <= NEAR_A_TOWN_KM:
+        return True
+    return to_own <= min(EMPTIEST_LAND_KM, 2 * town.kilometres_to(gazetteer.nearest_town(town)))
 
 
 def _parts(text: str) -> list[str]:

@@ -30,6 +30,10 @@ from protestwire.store.events.fact_columns import FACT_COLUMNS, FACT_VALUES
 
 State = Literal["open", "done", "skipped", "undone"]
 
+_IS_UNFINISHED = """NOT EXISTS (
+    SELECT FROM article_checks AS other WHERE other.state = 'done'
+    AND (other.article_id, other.is_second) = (article_checks.article_id, article_checks.is_second))"""
+
 
 @dataclass(frozen=True)
 class ToldEvent:
@@ -122,6 +126,30 @@ def skipped(cursor: Cursor, sample_id: int) -> set[str]:
         [sample_id],
     )
     return {article_id for (article_id,) in cursor}
+
+
+def open_turn(cursor: Cursor, article_id: str, by: str) -> ArticleCheck | None:
+    """None also if somebody else has finished that coding meanwhile."""
+    found = select(
+        cursor,
+        f"article_id = %s AND checked_by = %s AND state = 'open' AND {_IS_UNFINISHED}",
+        [article_id, by],
+    )
+    return found[-1] if found else None
+
+
+def last_closed(cursor: Cursor, by: str, sample_id: int | None) -> ArticleCheck | None:
+    """What the person last finished or skipped in that queue."""
+    found = select(
+        cursor,
+        f"""article_check_id = (
+                SELECT article_check_id FROM article_checks
+                WHERE checked_by = %s AND sample_id IS NOT DISTINCT FROM %s
+                  AND (state = 'done' OR state = 'skipped' AND {_IS_UNFINISHED})
+                ORDER BY checked_at DESC LIMIT 1)""",
+        [by, sample_id],
+    )
+    return found[0] if found else None
 
 
 def select(cursor: Cursor, where: str, values: Sequence[object]) -> list[ArticleCheck]:

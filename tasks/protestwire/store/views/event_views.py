@@ -1,9 +1,11 @@
 """Events as they are shown to the user."""
 
+from dataclasses import replace
 from typing import Any
 
+from protestwire.schema.filters import Filters
 from protestwire.store.database import Cursor, NamedRow, one_row, records
-from protestwire.store.views.event_filters import IS_CHECKED
+from protestwire.store.views.event_filters import IS_CHECKED, chosen, parameters
 
 Rows = list[tuple[Any, ...]]
 
@@ -47,6 +49,41 @@ def sentences(cursor: Cursor, event_id: str) -> Rows:
         [event_id],
     )
     return cursor.fetchall()
+
+
+def told_elsewhere(cursor: Cursor, event_id: str, article_id: str, limit: int) -> Rows:
+    """Day, source and first sentence of its reports in other articles, without reprints."""
+    cursor.execute(
+        """SELECT published_on, source, sentences.text FROM event_reports
+           JOIN articles USING (article_id) JOIN sentences USING (article_id)
+           WHERE event_id = %s AND article_id <> %s AND position = positions[1]
+             AND NOT is_reprint AND NOT is_withdrawn
+           ORDER BY published_on, article_id, position LIMIT %s""",
+        [event_id, article_id, limit],
+    )
+    return cursor.fetchall()
+
+
+def progress(cursor: Cursor, filters: Filters, after: str | None = None) -> NamedRow:
+    """Of the events that pass the other filters: how many are `checked`, and how many are `left`.
+
+    `next` is the one to check after that event, in the overview's order and then from its start.
+    """
+    given = {name: value for name, value in filters.given.items() if name != "checked"}
+    filters = replace(filters, given=given)
+    cursor.execute(
+        f"""WITH chosen AS (SELECT event_id, event_date, {IS_CHECKED} AS is_checked FROM events
+                            WHERE {chosen(filters)})
+            SELECT count(*) FILTER (WHERE is_checked) AS checked,
+                   count(*) FILTER (WHERE NOT is_checked) AS left,
+                   (SELECT event_id FROM chosen WHERE NOT is_checked AND event_id <> %(after)s
+                    ORDER BY event_date <= (SELECT event_date FROM event_ids
+                                            WHERE cited_id = %(after)s) IS NOT TRUE,
+                             event_date DESC NULLS LAST, event_id LIMIT 1) AS next
+            FROM chosen""",
+        parameters(filters) | {"after": after},
+    )
+    return records(cursor)[0]
 
 
 def articles(cursor: Cursor, event_id: str, limit: int, offset: int) -> list[NamedRow]:
