@@ -12,6 +12,7 @@ from starlette.exceptions import HTTPException
 from protestwire.errors import ProtestwireError, TransientError
 from protestwire.reports.assets import ASSETS
 from protestwire_pages import events, labelling, logging_in, models, overview, review
+from protestwire_pages.checking import corrections, queue
 from protestwire_pages.requests import TEMPLATES, PageRequest, Refused
 
 log = logging.getLogger(__name__)
@@ -26,12 +27,14 @@ HEADERS = {
     "X-Content-Type-Options": "nosniff",
     "Referrer-Policy": "same-origin",
 }
-_ASSETS = ASSETS | {"review.js": lambda: (Path(__file__).parent / "static/review.js").read_text()}
+_ASSETS = ASSETS | {
+    file.name: file.read_text for file in (Path(__file__).parent / "static").iterdir()
+}
 
 
 def make_app() -> FastAPI:
     app = FastAPI(dependencies=[Depends(requires_authenticated())], openapi_url=None)
-    for module in (overview, events, review, labelling, models):
+    for module in (overview, events, corrections, queue, review, labelling, models):
         app.include_router(module.router)
     app.get("/static/{name}")(_asset)
     app.api_route("/{anything:path}", methods=["GET", "HEAD", "POST"])(_nothing)

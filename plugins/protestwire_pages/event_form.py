@@ -1,4 +1,4 @@
-"""An event's fields on its page: the list of them, and what the correction form sends back."""
+"""The form of an event's fields, and what it sends back."""
 
 from collections.abc import Callable
 from dataclasses import replace
@@ -6,24 +6,30 @@ from datetime import date
 from functools import partial
 from typing import Any
 
+from protestwire import lang
+from protestwire.coding.counting import MOST_PEOPLE
+from protestwire.coding.phrases.quantities import ONE, quantity_in
 from protestwire.errors import ProtestwireError
 from protestwire.exports import typed_filters
 from protestwire.places import typed
 from protestwire.places.own import NO_OWN_PLACES, OwnPlaces
+from protestwire.schema.categories import REJECTION_REASONS
 from protestwire.schema.dates import EventDate, Precision, period, typed_day
 from protestwire.schema.field_types import (
     Count,
     DateColumns,
     Day,
-    Field,
     Flag,
     ManyOf,
     OneOf,
     PlaceColumns,
+    SizeColumns,
     WordList,
 )
 from protestwire.schema.fields import CORRECTABLE_FIELDS, FIELDS, Facts
+from protestwire.schema.labels import KINDS
 from protestwire.schema.places import Place
+from protestwire.schema.sizes import Size
 from protestwire.text.cleaning import clean_line
 from protestwire_pages.requests import PageRequest
 
@@ -39,13 +45,20 @@ class AmbiguousPlace(ProtestwireError):
         self.places = places
 
 
-def listed(facts: Facts) -> list[tuple[Field[Any], Any]]:
-    """A field and its value for each label. Lists that share a label are joined."""
-    rows: dict[str, tuple[Field[Any], Any]] = {}
-    for field in FIELDS:
-        earlier = rows.get(field.label)
-        rows[field.label] = field, earlier[1] + facts[field] if earlier else facts[field]
-    return list(rows.values())
+def for_templates(problem: ProtestwireError | None) -> dict[str, Any]:
+    return {
+        "fields": FIELDS,
+        "correctable": CORRECTABLE_FIELDS,
+        "field_keys": _keys(),
+        "reasons": REJECTION_REASONS,
+        "namesakes": problem.places if isinstance(problem, AmbiguousPlace) else [],
+    }
+
+
+def blank(published_on: date | None) -> Facts:
+    """What the form for a missed event starts from."""
+    assumed = EventDate(period(published_on, "day"), is_assumed=True) if published_on else None
+    return Facts(kind=KINDS[0], date=assumed, confidence=1.0)
 
 
 def corrected(request: PageRequest, facts: Facts, own_places: OwnPlaces = NO_OWN_PLACES) -> Facts:
@@ -56,6 +69,15 @@ def corrected(request: PageRequest, facts: Facts, own_places: OwnPlaces = NO_OWN
     return replace(
         facts, **{one.name: readers[one.widget](request, one, facts[one]) for one in sent}
     )
+
+
+def _keys() -> dict[str, str]:
+    """For each field, the first letter of its label that is still free."""
+    keys: dict[str, str] = {}
+    for field in CORRECTABLE_FIELDS:
+        letters = (letter for letter in field.label.lower() if letter.isalpha())
+        keys[field.name] = next((letter for letter in letters if letter not in keys.values()), "")
+    return keys
 
 
 def _choice(request: PageRequest, field: OneOf, stored: str | None) -> str | None:
@@ -89,7 +111,8 @@ def _count(request: PageRequest, field: Count, stored: int | None) -> int | None
 
 def _date(request: PageRequest, field: DateColumns, stored: EventDate | None) -> EventDate | None:
     day, precision = typed_day(request.text(field.name)), request.text("precision")
-    if precision == "publication" and stored and stored.when.day == day:
+    # The menu was left alone. Then a day that is typed is meant as a day.
+    if precision not in PRECISIONS and stored and stored.when.day == day:
         return stored
     _check_year(day)
     return EventDate(period(day, PRECISIONS.get(precision, "day"))) if day else None
@@ -104,6 +127,20 @@ def _day(request: PageRequest, field: Day, stored: date | None) -> date | None:
 def _check_year(day: date | None) -> None:
     if day and not FIRST_YEAR <= day.year <= date.today().year + 1:
         raise ProtestwireError(f"Check the year of {day}.")
+
+
+def _size(request: PageRequest, field: SizeColumns, stored: Size | None) -> Size | None:
+    text = clean_line(typed_filters.words(request.text(field.name)) or "")
+    if not text or (stored and text == clean_line(stored.text)):
+        return stored if text else None
+    people = quantity_in(text, lang.default())
+    # Any singular noun is read as one person.
+    is_a_number = people and (people != ONE or text.lower() in ("1", "one"))
+    if not (people and is_a_number) or max(people.low, people.high or 0) > MOST_PEOPLE:
+        raise ProtestwireError(
+            "Write the size as 500, about 500, over 500, 200 to 300 or hundreds."
+        )
+    return Size(text, people.low, people.high)
 
 
 def _lines(request: PageRequest, field: WordList, stored: tuple[str, ...]) -> tuple[str, ...]:
@@ -141,5 +178,6 @@ _READERS: dict[str, Callable[[PageRequest, Any, Any], Any]] = {
     "count": _count,
     "date": _date,
     "day": _day,
+    "size": _size,
     "list": _lines,
 }

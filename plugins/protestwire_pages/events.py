@@ -1,29 +1,27 @@
-"""One event with its evidence, its corrections, and the log of all of them."""
-
-import re
+"""One event with its evidence, and its corrections."""
 
 from fastapi import APIRouter, Response
 
 from protestwire.errors import ProtestwireError
-from protestwire.schema.fields import CORRECTABLE_FIELDS
 from protestwire.store.database import Cursor
 from protestwire.store.events import event_checks
 from protestwire.store.events.own_places import stored_places
-from protestwire.store.views import article_texts, corrections, event_views, marked_text, overview
+from protestwire.store.views import article_texts, corrections, event_views, marked_text
 from protestwire.text.cleaning import storable
 from protestwire.workflows import correcting
+from protestwire.workflows.correcting import values
+from protestwire_pages import event_form
 from protestwire_pages.access import Reader, Writer
-from protestwire_pages.event_form import AmbiguousPlace, corrected, listed
+from protestwire_pages.checking.corrections import CORRECTIONS_PER_PAGE
+from protestwire_pages.checking.forms import once, other_event
+from protestwire_pages.filters import filters_of
 from protestwire_pages.preloading import prepare_for_writes
-from protestwire_pages.requests import PageRequest, Refused, reading, writing
+from protestwire_pages.requests import PageRequest, Refused, reading
 
 router = APIRouter()
 
 ARTICLES_PER_PAGE = 10
-CORRECTIONS_PER_PAGE = 25
-NEIGHBOURS = 6
-
-_ID = re.compile(r"pw-[0-9a-f]{12}")
+DUPLICATES = 6
 
 
 @router.get("/events/{event_id}")
@@ -34,27 +32,15 @@ def show(request: Reader, event_id: str) -> Response:
 @router.post("/events/{event_id}")
 def change(request: Writer, event_id: str) -> Response:
     action = request.text("action")
+
+    def write(cursor: Cursor) -> str:
+        shown = _change(cursor, request, action, storable(event_id))
+        return request.url(f"/events/{shown}", **request.filters, done=action)
+
     try:
-        with writing() as cursor:
-            shown = _change(cursor, request, action, storable(event_id))
+        return once(request, write)
     except ProtestwireError as error:
         return _page(request, event_id, error)
-    return request.go_to(f"/events/{shown}", done=action)
-
-
-@router.get("/corrections")
-def log(request: Reader) -> Response:
-    paging = request.paging(CORRECTIONS_PER_PAGE)
-    with reading() as cursor:
-        rows = corrections.log(cursor, paging.size, paging.offset)
-    return request.page("corrections.html", corrections=rows, paging=paging)
-
-
-@router.post("/corrections/undo")
-def undo(request: Writer) -> Response:
-    with writing() as cursor:
-        event_id = correcting.undo(cursor, request.number("correction"), request.user)
-    return request.go_to(f"/events/{event_id}", done="undo")
 
 
 def _page(request: PageRequest, cited_id: str, problem: ProtestwireError | None = None) -> Response:
@@ -68,20 +54,20 @@ def _page(request: PageRequest, cited_id: str, problem: ProtestwireError | None 
         event_id = str(cited["event_id"] or cited["cited_id"])
         event = correcting.current(cursor, event_id)
         sources = event_views.articles(cursor, event_id, paging.size, paging.offset)
-        nearby = event_views.neighbours(cursor, event_id, NEIGHBOURS)
         check = event_checks.standing(cursor, [event_id]).get(event_id)
-        values = {
+        own = corrections.LogFilters(event_id)
+        shown = {
             "cited": cited,
             "event_id": event_id,
             "event": event_views.heading(cursor, event_id),
             "is_rejected": bool(check and check.is_rejected),
+            "stored": event,
             "seen": event and event.version,
-            "facts": event and event.check.facts,
-            "listed": event and listed(event.check.facts),
             "sources": [(row, article_texts.article(cursor, row["article_id"])) for row in sources],
             "spans": marked_text.spans_of(cursor, event_id, [row["article_id"] for row in sources]),
-            "neighbours": overview.details(cursor, nearby),
-            "corrections": corrections.log(cursor, history.size, history.offset, event_id),
+            "duplicates": correcting.duplicates(cursor, event, DUPLICATES) if event else [],
+            "corrections": corrections.log(cursor, own, history.size, history.offset),
+            "progress": event_views.progress(cursor, filters_of(cursor, request), event_id),
         }
     if request.may_write:
         prepare_for_writes()
@@ -89,42 +75,39 @@ def _page(request: PageRequest, cited_id: str, problem: ProtestwireError | None 
         "event.html",
         400 if problem else 200,
         problem=problem,
-        namesakes=problem.places if isinstance(problem, AmbiguousPlace) else [],
-        correctable=CORRECTABLE_FIELDS,
         pieces=marked_text.pieces,
         paging=paging,
         history=history,
-        **values,
+        **event_form.for_templates(problem),
+        **shown,
     )
 
 
 def _change(cursor: Cursor, request: PageRequest, action: str, event_id: str) -> str:
     """Returns the event to show next."""
     who = cursor, event_id, request.text("seen"), request.user
-    if action == "confirm":
-        correcting.confirm(*who)
-    elif action == "reject":
-        correcting.reject(*who)
-    elif action == "correct":
+    shown = _sent(request, "shown") or None
+    if action in ("confirm", "correct"):
         if not (event := correcting.current(cursor, event_id)):
             raise ProtestwireError(correcting.CHANGED)
-        correcting.correct(*who, corrected(request, event.check.facts, stored_places(cursor)))
+        facts = event_form.corrected(request, event.check.facts, stored_places(cursor))
+        if action == "confirm" and not values.changed(event.check.facts, facts):
+            correcting.confirm(*who, shown)
+        else:
+            correcting.correct(*who, facts, shown)
+    elif action == "reject":
+        correcting.reject(*who, request.text("reason") or "no_event", shown)
     elif action == "merge":
-        return correcting.merge(*who, _other_event(cursor, request.text("other")))
+        return correcting.merge(*who, other_event(cursor, request.text("other")), shown)
     elif action == "split":
-        ticked = (str(value).rpartition(":") for value in request.form.getlist("sentence"))
-        return correcting.split(
-            *who, {(key, int(at[:9])) for key, _, at in ticked if at.isdecimal()}
-        )
+        ticked = (value.rpartition(":") for value in _sent(request, "sentence"))
+        sentences = {(key, int(at[:9])) for key, _, at in ticked if at.isdecimal()}
+        reports = [int(value[:18]) for value in _sent(request, "report") if value.isdecimal()]
+        return correcting.split(*who, sentences, reports, shown)
     else:
         raise ProtestwireError("That is no correction. Use one of this page's buttons.")
     return event_id
 
 
-def _other_event(cursor: Cursor, text: str) -> str:
-    """From its id or its page's address."""
-    written = _ID.search(text.lower())
-    cited = written and event_views.cited(cursor, written[0])
-    if not cited or not cited["event_id"]:
-        raise ProtestwireError("No current event has that id. Copy one from an event's page.")
-    return str(cited["event_id"])
+def _sent(request: PageRequest, name: str) -> list[str]:
+    return [storable(str(value)) for value in request.form.getlist(name)]

@@ -12,40 +12,30 @@ from starlette.background import BackgroundTask
 
 from protestwire.errors import ProtestwireError
 from protestwire.exports import formats, typed_filters
-from protestwire.reports.overview import contents
-from protestwire.schema.fields import FILTERS
-from protestwire.schema.filters import Filter, Filters
-from protestwire.schema.labels import KINDS
+from protestwire.reports.overview import contents, self_contained
+from protestwire.schema.filters import Filters
 from protestwire.store.counts import tallies
 from protestwire.store.database import Cursor
 from protestwire.store.views import exports, overview, status
 from protestwire.store.views.export_layouts import LAYOUTS
 from protestwire.workflows.study.scopes import scoped
 from protestwire_pages.access import Reader
+from protestwire_pages.filters import filter_form, filters_of
 from protestwire_pages.requests import PageRequest, page_database, reading
 
 router = APIRouter()
 
 EVENTS_PER_PAGE = 25
 ROWS_PER_PAGE = 50
-SOURCES_SUGGESTED = 1_000
-_PROTEST = ",".join(sorted(set(KINDS) - {"armed_militancy"}))
-# Offered beside a filter's own choices.
-COMBINATIONS = {"kind": {_PROTEST: "all but militancy"}}
 
 
 @router.get("/")
 def show(request: Reader) -> Response:
     paging = request.paging(EVENTS_PER_PAGE)
     with reading() as cursor:
-        form = {
-            "all_filters": FILTERS.values(),
-            "offered": _offered,
-            "countries": overview.country_choices(cursor),
-            "sources": overview.source_choices(cursor, SOURCES_SUGGESTED),
-        }
+        form = filter_form(cursor)
         try:
-            filters = _filters(cursor, request)
+            filters = filters_of(cursor, request)
         except ProtestwireError as error:
             filters = _scope_alone(cursor, request)
             return request.page("overview.html", 400, problem=error, filters=filters, **form)
@@ -70,12 +60,20 @@ def download(request: Reader) -> Response:
     # Whole before it is sent, so that a failure is never taken for a shorter file.
     file = TemporaryFile()  # noqa: SIM115
     with reading() as cursor:
-        filters = _filters(cursor, request)
+        filters = filters_of(cursor, request)
         formats.write_table(exports.table(cursor, layout, filters), file, name)
     stem = f"{layout.name}-{filters.scope.name}" if filters.scope else layout.name
     headers = {"Content-Disposition": f'attachment; filename="{stem}.{name}"'}
     media_type = "text/csv" if name == "csv" else "application/octet-stream"
     return StreamingResponse(_pieces(file), 200, headers, media_type)
+
+
+@router.get("/report")
+def report(request: Reader) -> Response:
+    with reading() as cursor:
+        page = self_contained(cursor, filters_of(cursor, request))
+    headers = {"Content-Disposition": 'attachment; filename="report.html"'}
+    return Response(page, 200, headers, "text/html")
 
 
 @router.get("/runs")
@@ -99,7 +97,7 @@ def rejects(request: Reader) -> Response:
 def gaps(request: Reader) -> Response:
     paging = request.paging(ROWS_PER_PAGE)
     with reading() as cursor:
-        filters = _filters(cursor, request)
+        filters = filters_of(cursor, request)
         rows = overview.gaps(cursor, filters, paging.size, paging.offset)
     return request.page("list.html", what="gaps", rows=rows, paging=paging, filters=filters)
 
@@ -109,31 +107,11 @@ def _fold() -> None:
         tallies.fold(database)
 
 
-def _filters(cursor: Cursor, request: PageRequest) -> Filters:
-    """A form sends its empty inputs too."""
-
-    def typed(one: Filter) -> object:
-        if not one.takes_several:
-            return request.text(one.name) or None
-        given = map(typed_filters.words, request.http.query_params.getlist(one.name))
-        return list(filter(None, given))
-
-    given = {name: typed(one) for name, one in FILTERS.items()}
-    return scoped(cursor, typed_filters.parse_filters(given))
-
-
 def _scope_alone(cursor: Cursor, request: PageRequest) -> Filters:
     """So that mending another filter does not change the scope."""
     with suppress(ProtestwireError):
         return scoped(cursor, typed_filters.parse_filters({"scope": request.text("scope")}))
     return scoped(cursor, typed_filters.parse_filters({}))
-
-
-def _offered(one: Filter, chosen: tuple[str, ...]) -> dict[str, str]:
-    """A menu's names by value. An address may choose several that the menu does not combine."""
-    offered = {"": "any", **{name: name for name in one.choices}, **COMBINATIONS.get(one.name, {})}
-    offered.setdefault(",".join(chosen), ",".join(chosen))
-    return offered
 
 
 def _pieces(file: BinaryIO) -> Iterator[bytes]:

@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import AbstractContextManager, contextmanager
 from dataclasses import dataclass, field
 from functools import cache
+from secrets import token_hex
 from typing import Any
 from urllib.parse import urlencode
 
@@ -15,6 +16,7 @@ from starlette.datastructures import FormData
 
 from protestwire.places import typed
 from protestwire.reports import templating
+from protestwire.schema.fields import FILTERS
 from protestwire.settings import Settings
 from protestwire.store import embedded
 from protestwire.store.database import Cursor, Database, connected, limit_waiting
@@ -26,6 +28,7 @@ LARGEST_NUMBER = 10**8
 
 TEMPLATES = templating.environment(PackageLoader("protestwire_pages"))
 TEMPLATES.filters["written"] = typed.written
+TEMPLATES.globals["nonce"] = token_hex
 
 
 class Refused(Exception):
@@ -70,6 +73,12 @@ class PageRequest:
         if not text.isdecimal() or len(text) >= len(str(LARGEST_NUMBER)):
             raise Refused(400, f"`{name}` must be a whole number. Check the address.")
         return int(text)
+
+    @property
+    def filters(self) -> dict[str, list[str]]:
+        """Those in the address, for links that keep them."""
+        query = self.http.query_params
+        return {name: list(filter(None, query.getlist(name))) for name in FILTERS}
 
     def paging(self, size: int, name: str = "page") -> Paging:
         return Paging(name, max(self.number(name, 1), 1), size)

@@ -13,7 +13,8 @@ COMMENT ON COLUMN event_checks.is_rejected IS 'Whether it is kept out of events.
 COMMENT ON COLUMN event_checks.rejection_reason IS 'no_event, duplicate, wrong_status or other. Only no_event teaches the models. Null unless it is rejected.';
 
 ALTER TABLE event_reports  ADD is_added boolean NOT NULL DEFAULT false;
-ALTER TABLE pinned_reports ADD is_added boolean NOT NULL DEFAULT false;
+ALTER TABLE pinned_reports ADD is_added boolean NOT NULL DEFAULT false, ADD came_from text COLLATE "C";
+COMMENT ON COLUMN pinned_reports.came_from IS 'The event that it was in before the correction, and returns to if that is undone.';
 COMMENT ON COLUMN event_reports.is_added IS 'Whether a person added it, since the models had missed it.';
 COMMENT ON COLUMN pinned_reports.is_added IS 'Whether a person added it, since the models had missed it.';
 COMMENT ON COLUMN pinned_reports.is_inherited IS 'Whether nobody has read it: it is copied from another printing of the story, or came with a merge. It teaches no model.';
@@ -93,7 +94,8 @@ CREATE TABLE article_checks (
     checked_at       timestamptz NOT NULL DEFAULT clock_timestamp(),
     is_second        boolean NOT NULL DEFAULT false,
     state            text NOT NULL CHECK (state IN ('open', 'done', 'skipped', 'undone')),
-    sample_id        bigint REFERENCES article_samples ON DELETE SET NULL
+    sample_id        bigint REFERENCES article_samples ON DELETE SET NULL,
+    correction_ids   bigint[] NOT NULL DEFAULT '{}'
 );
 CREATE UNIQUE INDEX one_coding_of_each_turn ON article_checks (article_id, is_second)
     WHERE state = 'done';
@@ -107,6 +109,7 @@ COMMENT ON COLUMN article_checks.checked_at IS 'When it was finished or skipped,
 COMMENT ON COLUMN article_checks.is_second IS 'Whether it is the blind second coding, which starts from what the models said and changes no event.';
 COMMENT ON COLUMN article_checks.state IS 'open (on the person''s screen), done, skipped or undone.';
 COMMENT ON COLUMN article_checks.sample_id IS 'The sample in whose queue it was given. Null for the queue of filtered articles.';
+COMMENT ON COLUMN article_checks.correction_ids IS 'The rows of event_corrections that were made while it was open.';
 
 CREATE TABLE article_check_events (
     article_check_id bigint NOT NULL REFERENCES article_checks ON DELETE CASCADE,
@@ -126,3 +129,15 @@ COMMENT ON COLUMN article_check_events.positions IS 'The article''s sentences ab
 COMMENT ON COLUMN article_check_events.is_added IS 'Whether a person added it, since the models had missed it in this article.';
 COMMENT ON COLUMN article_check_events.article_count IS 'Articles that then told of it, this one included and other reprints left out.';
 COMMENT ON COLUMN article_check_events.event_id IS 'Its id then; event_ids says what has become of it. Null for one that a second coding added.';
+
+-- Double clicks -----------------------------------------------------------------------------------
+
+CREATE TABLE submitted_forms (
+    form_key     text PRIMARY KEY,
+    led_to       text,
+    submitted_at timestamptz NOT NULL DEFAULT clock_timestamp()
+);
+COMMENT ON TABLE submitted_forms IS 'The last hour''s corrections from the pages, so that a form which is sent twice is dealt with once.';
+COMMENT ON COLUMN submitted_forms.form_key IS 'Hash of the form.';
+COMMENT ON COLUMN submitted_forms.led_to IS 'The page that was shown next.';
+COMMENT ON COLUMN submitted_forms.submitted_at IS 'When.';

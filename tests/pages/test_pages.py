@@ -150,52 +150,6 @@ def test_the_overview_filters_in_its_address_pages_and_downloads_the_same_rows(s
     expect(page.locator("main")).to_contain_text("No event passes")
 
 
-def test_an_event_is_confirmed_corrected_merged_split_rejected_and_restored(site, tmp_path):
-    load(site, tmp_path, told("a", f"{NURSES} {WEATHER}"), told("b", STUDENTS))
-    database, cited = site.database, event_of(site.database, "a")
-    page = site.log_in("coder1", f"events/{cited}")
-    expect(page.locator("mark")).to_have_text([NURSES])
-    expect(page.locator("mark .role.when")).to_contain_text("Monday")
-    expect(page.locator(".story")).to_contain_text(WEATHER)
-    click(page, "Confirm")
-    expect(page.locator("#history")).to_contain_text("coder1")
-
-    page.select_option("[name=kind]", "industrial_action")
-    page.fill("[name=date]", "2024-03-07")
-    page.select_option("[name=precision]", "week")
-    for place, advice in [("Nowhereton", "No place is known"), ("London", "Several places")]:
-        page.fill("[name=place]", place)
-        click(page, "Save")
-        expect(page.get_by_role("alert")).to_contain_text(advice)
-    page.select_option("[name=choice]", index=1)
-    click(page, "Save")
-    fields = "kind, event_date::text, date_precision, country_code, place"
-    assert query(database, f"SELECT {fields} FROM events WHERE event_id = '{cited}'") == [
-        ("industrial_action", "2024-03-04", "week", "CA", "London")
-    ]
-
-    page.fill("#merge [name=other]", f"{site.address}events/{event_of(database, 'b')}")
-    click(page, "Merge")
-    assert grouping(database) == ["ab"]
-    page.locator(".story", has_text="Students").get_by_role("checkbox").check()
-    click(page, "Split off the ticked sentences")
-    assert grouping(database) == ["a", "b"]
-    expect(page.locator("mark")).to_have_text([STUDENTS])
-
-    stale = page.context.new_page()
-    stale.goto(page.url)
-    click(page, "Reject")
-    expect(page.locator("h1")).to_contain_text("Rejected")
-    assert STUDENTS not in site.client("guest").get("download").text
-    assert query(database, "SELECT text FROM event_sentences") == [(NURSES,)]
-    click(stale, "Confirm")
-    expect(stale.get_by_role("alert")).to_contain_text("has changed")
-    page.goto("corrections")
-    expect(page.locator("tbody tr")).to_have_count(5)
-    click(page, "Undo")
-    assert grouping(database) == ["a", "b"]
-
-
 def test_two_people_label_by_keyboard_disagree_and_one_settles(site, tmp_path):
     wrapped = NURSES_AGAIN.replace(" in ", "\nin ")
     load(site, tmp_path, told("a", f"{NURSES} {WEATHER}"), told("b", wrapped), told("c", WIRE))

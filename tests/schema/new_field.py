@@ -70,7 +70,7 @@ def correct(database, event_id):
         facts = event.check.facts
         form = "".join(page.inputs(field, facts[field]) for field in CORRECTABLE_FIELDS)
         assert 'name="response"' in form and '<option value="dispersed" selected>' in form
-        shown = {one.label: page.shown(one, value) for one, value in event_form.listed(facts)}
+        shown = {one.label: page.shown(one, facts[one]) for one in CORRECTABLE_FIELDS}
         assert shown["Response"].strip() == "dispersed"
         corrected = event_form.corrected(request, facts)
         assert corrected == replace(facts, response="opened_fire")

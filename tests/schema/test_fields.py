@@ -39,6 +39,7 @@ ALTER TABLE all_events ADD response text;
 ALTER TABLE event_reports ADD response text;
 ALTER TABLE event_checks ADD response text;
 ALTER TABLE pinned_reports ADD response text;
+ALTER TABLE article_check_events ADD response text;
 ALTER VIEW event_details RENAME TO former_details;
 CREATE VIEW event_details AS
 SELECT former_details.*, response FROM former_details JOIN events USING (event_id);
@@ -62,7 +63,10 @@ def test_events_has_no_undeclared_column(database):
     assert stored(database, "events").keys() == {"event_id", *(column.name for column in COLUMNS)}
 
 
-@pytest.mark.parametrize("table", ["all_events", "event_reports", "event_checks", "pinned_reports"])
+@pytest.mark.parametrize(
+    "table",
+    ["all_events", "event_reports", "event_checks", "pinned_reports", "article_check_events"],
+)
 def test_the_copies_of_events_have_its_columns_and_types(database, table):
     """Their comments may differ: one article's size is not the highest of several."""
     names = tuple(column.name for column in COLUMNS)

@@ -25,6 +25,8 @@ class PinnedReport:
     is_rejected: bool = False
     # Its event's, which a person may have corrected.
     checked_place: Place | None = None
+    # The event that it was in before.
+    came_from: str | None = None
 
 
 @dataclass(frozen=True)

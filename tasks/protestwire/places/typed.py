@@ -55,10 +55,11 @@ def unlisted_town(text: str, coordinates: str) -> Place:
     if not _lies_in_its_country(town):
         swapped = replace(town, latitude=town.longitude, longitude=town.latitude)
         is_swapped = abs(float(given[2])) <= 90 and _lies_in_its_country(swapped)
-        advice = f"Do you mean {given[2]}, {given[1]}?" if is_swapped else "Check both, and their signs."
-        raise ProtestwireError(
-            f"Latitude {given[1]}, longitude {given[2]} is not in {country_names()[code][0]}. {advice}"
+        advice = (
+            f"Do you mean {given[2]}, {given[1]}?" if is_swapped else "Check both, and their signs."
         )
+        where = f"Latitude {given[1]}, longitude {given[2]}"
+        raise ProtestwireError(f"{where} is not in {country_names()[code][0]}. {advice}")
     return town
 
 

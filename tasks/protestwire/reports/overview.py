@@ -4,9 +4,11 @@ import base64
 import hashlib
 import re
 from datetime import UTC, datetime
+from difflib import get_close_matches
 from importlib.metadata import version
 from typing import Any
 
+from protestwire.places.countries import country_names
 from protestwire.reports import templating
 from protestwire.reports.assets import ASSETS
 from protestwire.reports.timeline import axis, timeline
@@ -16,10 +18,11 @@ from protestwire.store.counts import articles as counted_articles
 from protestwire.store.counts import events as counted_events
 from protestwire.store.counts.left_out import by_date_filter
 from protestwire.store.database import Cursor
-from protestwire.store.views import exports, overview, status
+from protestwire.store.views import event_views, exports, overview, status
 
 NEWEST = 5
 EVENTS_IN_A_FILE = 200
+MOST_SOURCES = 5_000
 
 _FOLDERS = re.compile(r"(?<!\S)(?:\w+:/)?/[^?]*/([^/?]*)(?:\?\S*)?")
 
@@ -35,10 +38,12 @@ def contents(cursor: Cursor, filters: Filters, limit: int, offset: int = 0) -> d
         "has_articles": overview.has_articles(cursor),
         "is_filtered": filters.is_narrowing,
         "notes": filters.notes,
-        "counts": chosen.counts,
         "articles": sum(articles.values()),
         "is_by_country": filters.countries is not None and not filters.source,
         "date_notes": by_date_filter(cursor, filters),
+        "counts": chosen.counts | _checked_so_far(cursor, filters),
+        "is_to_check": filters.given.get("checked") is False,
+        "sources_meant": None if chosen.counts["events"] else _sources_meant(cursor, filters),
         "waiting": max(exports.unsettled(cursor).values()),
         "timeline": bars,
         "timeline_chart": {
@@ -56,6 +61,30 @@ def contents(cursor: Cursor, filters: Filters, limit: int, offset: int = 0) -> d
     }
 
 
+def _checked_so_far(cursor: Cursor, filters: Filters) -> dict[str, int]:
+    """Whoever lists the unchecked events wants to see this grow."""
+    if filters.given.get("checked") is not False:
+        return {}
+    return {"checked": event_views.progress(cursor, filters)["checked"]}
+
+
+def _sources_meant(cursor: Cursor, filters: Filters) -> list[str] | None:
+    """None unless no article has the source that is asked for."""
+    if not filters.source or overview.has_source(cursor, filters.source):
+        return None
+    wanted, known = filters.source.lower(), overview.source_choices(cursor, MOST_SOURCES)
+    alike = [name for name in known if wanted in name.lower()]
+    return (alike or get_close_matches(filters.source, known))[:NEWEST]
+
+
+def _in_words(filters: Filters) -> str:
+    names = country_names()
+    countries = tuple(names[code][0] for code in filters.given.get("country", ()))
+    return Filters(
+        {**filters.given, "country": countries} if countries else filters.given
+    ).described
+
+
 def self_contained(cursor: Cursor, filters: Filters) -> str:
     # Its own scripts are named by their hashes, so nothing else can run.
     scripts = [ASSETS[name]() for name in ("plotly.js", "outlines.js", "charts.js")]
@@ -69,7 +98,7 @@ def self_contained(cursor: Cursor, filters: Filters) -> str:
         templating.environment(),
         "report.html",
         **shown,
-        filters=filters.given,
+        filters=_in_words(filters),
         models=status.models(cursor),
         made_at=datetime.now(UTC),
         version=version("protestwire"),

@@ -306,7 +306,7 @@ _FILTERS = (
     Filter("scope", "words", "A saved scope, or `all` for none.  [default: the one in use]"),
     Filter("where", "conditions", "On a variable of your own, such as police=yes. Repeat it."),
     Filter("source", "words", "An outlet that reports it."),
-    Filter("text", "words", "Words in one of its sentences."),
+    Filter("text", "words", "Words in one of its sentences. A -word is in none of them."),
     Filter("checked", "flag", "Only events that a person has checked, or has not."),
 )
 FILTERS = {one.name: one for type_ in get_args(FilterType) for one in _FILTERS if one.type == type_}

@@ -241,9 +241,9 @@ def test_a_corrected_or_added_event_takes_in_no_other_and_is_offered_it(database
 
 def test_an_added_event_lasts_and_teaches_and_later_news_joins_it(database, load, blind_model):
     load(told("a", f"{WEATHER} {NURSES}"), told("b", STUDENTS))
-    students = event_of(database, "b")
+    nurses, students = event_of(database, "a"), event_of(database, "b")
     with database.transaction() as cursor:
-        facts = replace(correcting.current(cursor, event_of(database, "a")).check.facts, killed=2)
+        facts = replace(correcting.current(cursor, nurses).check.facts, killed=2)
     beside = add(database, "b", [0], replace(facts, participants=("parents",)))
     rebuild(database)
     assert grouping(database) == ["a", "b", "b"]

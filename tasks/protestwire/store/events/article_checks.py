@@ -32,7 +32,8 @@ State = Literal["open", "done", "skipped", "undone"]
 
 _IS_UNFINISHED = """NOT EXISTS (
     SELECT FROM article_checks AS other WHERE other.state = 'done'
-    AND (other.article_id, other.is_second) = (article_checks.article_id, article_checks.is_second))"""
+    AND other.article_id = article_checks.article_id
+    AND other.is_second = article_checks.is_second)"""
 
 
 @dataclass(frozen=True)

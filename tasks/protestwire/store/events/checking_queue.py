@@ -26,7 +26,8 @@ class Queue:
 _IS_HELD = f"""EXISTS (
     SELECT FROM article_checks AS held
     WHERE (held.article_id, held.is_second) = (turn.article_id, turn.is_second) AND state = 'open'
-      AND checked_by <> %(by)s AND checked_at > clock_timestamp() - interval '{MINUTES_HELD} min')"""
+      AND checked_by <> %(by)s
+      AND checked_at > clock_timestamp() - interval '{MINUTES_HELD} min')"""
 
 
 def lock(cursor: Cursor) -> None:

@@ -120,11 +120,14 @@ def undo(cursor: Cursor, correction_id: int, by: str) -> list[str]:
            WHERE replaced_by = %(it)s AND correction_id <> %(it)s;
            UPDATE event_corrections SET undone_by = %(by)s, undone_at = clock_timestamp()
            WHERE correction_id = %(it)s;
-           -- What it had regrouped belongs nowhere, so that merging may put it back.
-           UPDATE event_reports SET event_id = NULL
-           FROM event_checks AS checked JOIN event_corrections USING (correction_id)
-           WHERE correction_id = %(it)s AND action IN ('merge', 'split')
-             AND pinned_to = checked.event_id""",
+           UPDATE event_reports AS report SET event_id = (
+               SELECT came_from FROM pinned_reports AS pin
+               WHERE (pin.check_id, pin.article_id) = (checked.check_id, report.article_id)
+               ORDER BY pin.positions <> report.positions, NOT pin.positions && report.positions,
+                        pin.place IS DISTINCT FROM report.place,
+                        pin.tie_breaker <> report.tie_breaker, is_inherited LIMIT 1)
+           FROM event_checks AS checked
+           WHERE correction_id = %(it)s AND pinned_to = checked.event_id AND NOT is_withdrawn""",
         names,
     )
     return [event_id for event_id, _ in checks]
@@ -188,11 +191,13 @@ def _add_check(cursor: Cursor, correction_id: int, check: Check) -> int:
 def _add_pin(cursor: Cursor, check_id: int, pin: PinnedReport, is_inherited: bool) -> None:
     cursor.execute(
         f"""INSERT INTO pinned_reports
-                (check_id, is_inherited, sentence_texts, dismissed_keys, {REPORT_COLUMNS})
-            VALUES (%(check_id)s, %(is_inherited)s, %(sentence_texts)s, %(dismissed_keys)s,
-                    {REPORT_VALUES})""",
+                (check_id, is_inherited, came_from, sentence_texts, dismissed_keys,
+                 {REPORT_COLUMNS})
+            VALUES (%(check_id)s, %(is_inherited)s, %(came_from)s, %(sentence_texts)s,
+                    %(dismissed_keys)s, {REPORT_VALUES})""",
         {
             "is_inherited": is_inherited,
+            "came_from": pin.came_from,
             "check_id": check_id,
             "sentence_texts": list(pin.sentences),
             "dismissed_keys": list(pin.dismissed),

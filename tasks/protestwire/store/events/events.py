@@ -43,6 +43,7 @@ def other_mentions(
     cursor.execute(
         """SELECT article_id, unnest(positions) FROM event_reports
            WHERE article_id = ANY(%s) AND NOT is_withdrawn
+             AND coalesce(event_id, pinned_to) IS NOT NULL
              AND coalesce(event_id, pinned_to) <> ALL(%s)""",
         [list(article_ids), list(event_ids)],
     )

@@ -30,18 +30,24 @@ class ShownArticle:
     published_on: date | None
     sentences: list[ShownSentence]
 
+    @property
+    def paragraphs(self) -> list[list[ShownSentence]]:
+        return _paragraphs(self.sentences)
+
     def passages(self, positions: Iterable[int], reach: int) -> list[ShownPassage]:
         """The whole text, cut where it comes within `reach` of those sentences or leaves it."""
         near = {0} | {at + step for at in positions for step in range(-reach, reach + 1)}
-        found = []
-        for is_near, run in groupby(self.sentences, lambda sentence: sentence.position in near):
-            paragraphs: list[list[ShownSentence]] = []
-            for sentence in run:
-                if sentence.starts_paragraph or not paragraphs:
-                    paragraphs.append([])
-                paragraphs[-1].append(sentence)
-            found.append(ShownPassage(paragraphs, is_near))
-        return found
+        runs = groupby(self.sentences, lambda sentence: sentence.position in near)
+        return [ShownPassage(_paragraphs(run), is_near) for is_near, run in runs]
+
+
+def _paragraphs(sentences: Iterable[ShownSentence]) -> list[list[ShownSentence]]:
+    paragraphs: list[list[ShownSentence]] = []
+    for sentence in sentences:
+        if sentence.starts_paragraph or not paragraphs:
+            paragraphs.append([])
+        paragraphs[-1].append(sentence)
+    return paragraphs
 
 
 def article(cursor: Cursor, article_id: str) -> ShownArticle | None:

@@ -11,6 +11,7 @@ IS_OF_SOURCE = "lower(source) = lower(%(source)s)"
 
 # That of the sentences' index.
 _SEARCH = lang.default().search_configuration
+_WORDS = f"websearch_to_tsquery('{_SEARCH}', %(text)s)"
 _OPERATORS = {"at least": ">=", "at most": "<=", "one of": "IN", "is": "="}
 # A week, month or year passes if any of its days does. The first part is for the index.
 _MAY_BEGIN_FROM = """event_date > %(from)s - 366
@@ -18,10 +19,17 @@ _MAY_BEGIN_FROM = """event_date > %(from)s - 366
 _OF_OTHER_TABLES = {
     "source": f"""event_id IN (SELECT event_id FROM event_reports JOIN articles USING (article_id)
                                WHERE {IS_OF_SOURCE} AND NOT is_withdrawn)""",
+    # Words are looked for in one sentence, and a -word in all of the event's.
     "text": f"""event_id IN (
-        SELECT event_id FROM event_reports JOIN sentences USING (article_id)
-        WHERE to_tsvector('{_SEARCH}', text) @@ websearch_to_tsquery('{_SEARCH}', %(text)s)
-          AND position = ANY(positions) AND NOT is_withdrawn)""",
+        SELECT event_id FROM (
+            SELECT DISTINCT event_id FROM event_reports JOIN sentences USING (article_id)
+            WHERE to_tsvector('{_SEARCH}', text) @@ {_WORDS}
+              AND position = ANY(positions) AND NOT is_withdrawn) AS found
+        WHERE strpos(%(text)s, '-') = 0 OR (
+            SELECT to_tsvector('{_SEARCH}', string_agg(text, ' '))
+            FROM event_reports JOIN sentences USING (article_id)
+            WHERE event_id = found.event_id AND position = ANY(positions) AND NOT is_withdrawn
+        ) @@ {_WORDS})""",
     "checked": f"({IS_CHECKED}) = %(checked)s",
 }
 

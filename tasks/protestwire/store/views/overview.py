@@ -37,6 +37,11 @@ def source_choices(cursor: Cursor, limit: int) -> list[str]:
     return [source for (source,) in cursor]
 
 
+def has_source(cursor: Cursor, source: str) -> bool:
+    cursor.execute(f"SELECT FROM articles WHERE {IS_OF_SOURCE} LIMIT 1", {"source": source})
+    return bool(cursor.rowcount)
+
+
 def has_articles(cursor: Cursor) -> bool:
     cursor.execute("SELECT EXISTS (SELECT FROM articles)")
     return bool(one_row(cursor)[0])

@@ -48,7 +48,9 @@ def compare(articles: Sequence[tuple[Events, Events]]) -> list[Agreement]:
         Agreement.of("Any event", [(first > 0, second > 0) for first, second in counts]),
         Agreement.of("Number of events", counts),
         *(
-            Agreement.of(one.label, [(_answer(a.facts[one]), _answer(b.facts[one])) for a, b in pairs])
+            Agreement.of(
+                one.label, [(_answer(a.facts[one]), _answer(b.facts[one])) for a, b in pairs]
+            )
             for one in CORRECTABLE_FIELDS
         ),
     ]

@@ -31,6 +31,8 @@ class ShownEvent:
 class OpenArticle:
     article: ShownArticle
     events: list[ShownEvent]
+    # The positions of their sentences.
+    marked: set[int]
     # By sentence.
     spans: dict[int, list[Span]]
     # What the person has done to it, in words, the latest first.
@@ -51,7 +53,7 @@ def shown(coding: Coding) -> OpenArticle:
             spans[span.sentence].append(span)
     made = checking_queue.corrections_of(cursor, turn.article_check_id)
     events = [_event(coding, told) for told in coding.events]
-    return OpenArticle(article, events, dict(spans), [row["description"] for row in made])
+    return OpenArticle(article, events, marked, dict(spans), [row["description"] for row in made])
 
 
 def _event(coding: Coding, told: ToldEvent) -> ShownEvent:

@@ -1,6 +1,7 @@
 """What every correction does: locking its events, pinning their reports, labelling sentences."""
 
 import hashlib
+from collections import Counter
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 
@@ -41,6 +42,12 @@ class Event:
     @property
     def article_ids(self) -> set[str]:
         return {report.article_id for report in self.reports.values()}
+
+    def sharing_sentences(self, article_id: str) -> Reports:
+        """The article's reports that no choice of sentences can part."""
+        own = {n: one for n, one in self.reports.items() if one.article_id == article_id}
+        holders = Counter(at for report in own.values() for at in report.positions)
+        return {n: one for n, one in own.items() if any(holders[at] > 1 for at in one.positions)}
 
     def read_with(self, shown: Shown) -> frozenset[str]:
         return self.read.union(self.article_ids if shown is None else shown)
@@ -115,7 +122,10 @@ def record(
             text for at, text in enumerate(own) if (report.article_id, at) not in elsewhere
         )
         seen = tuple(own[at] for at in report.positions)
-        return PinnedReport(report, seen, tuple(map(sentence_key, dismissed)))
+        # A part of a report is in none of them, and comes of a split.
+        homes = [one.check.event_id for one in former if report in one.reports.values()]
+        came_from = next(iter(homes or event_ids), None)
+        return PinnedReport(report, seen, tuple(map(sentence_key, dismissed)), came_from=came_from)
 
     pins = {check: [pin(report) for report in reports] for check, reports in parts.items()}
     correction_id = event_checks.record(cursor, action, description, by, event_ids, pins, read)
