@@ -8,11 +8,9 @@ from playwright.sync_api import expect
 
 from protestwire.launcher.names import EVALUATE, RETRAIN
 from protestwire.launcher.rest import Api
-from protestwire.readers.base import ReadOptions
 from protestwire.settings import Settings
 from protestwire.store import airflow_schema
 from protestwire.workflows.models.promotion import promote
-from protestwire.workflows.pipeline import run_pipeline
 from tests.dags.serving import finished_runs
 from tests.event_samples import (
     NURSES,
@@ -26,6 +24,7 @@ from tests.event_samples import (
     told,
 )
 from tests.pages.conftest import watch
+from tests.pages.steps import click, load, press
 from tests.retraining_samples import LEARNING, PROTESTS, add_labels, sentence, shuffled, trained
 from tests.support import WEATHER, protestwire, query, write_lines
 
@@ -34,21 +33,6 @@ pytestmark = pytest.mark.slow
 LISTS = ["", "runs", "rejects", "gaps", "corrections", "models", "review"]
 QUEUES = [f"review/{name}" for name in ("uncertain", "random", "second", "disputes")]
 HOSTILE = "<img src=x onerror=alert(1)></script>'\"{{7*7}}"
-
-
-def load(site, folder, *records):
-    file = write_lines(folder / f"{len(list(folder.iterdir()))}.jsonl", *records)
-    run_pipeline(site.database, [file], ReadOptions(), None)
-
-
-def press(page, key):
-    with page.expect_navigation():
-        page.keyboard.press(key)
-
-
-def click(page, name):
-    with page.expect_navigation():
-        page.get_by_role("button", name=name, exact=True).last.click()
 
 
 def asked(page):
