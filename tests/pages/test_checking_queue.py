@@ -13,7 +13,7 @@ from tests.workflows.correcting.steps import TWO_TOWNS, state
 
 pytestmark = pytest.mark.slow
 
-MISSED = "The wards stayed <b>empty</b> all week."
+MISSED = "The wards stayed empty <video onerror=alert(1)> all week."
 
 
 def keys(page, typed, last="Enter"):
@@ -53,10 +53,6 @@ def test_an_article_is_checked_by_keyboard_within_the_filters(site, tmp_path):
     page.keyboard.press("Escape")
     keys(page, "pMombasa")
     expect(page.locator(".told")).to_have_text([re.compile("2,000"), re.compile("Mombasa")])
-    page.screenshot(path="/tmp/chk-1.png")
-    page.keyboard.type("1e")
-    page.screenshot(path="/tmp/chk-2.png")
-    page.keyboard.press("Escape")
     press(page, "Enter")
     march, strike = finished(site, "a")
     assert (march.size.low, march.organisations) == (2000, ("Nurses' union",))
@@ -71,14 +67,14 @@ def test_an_article_is_checked_by_keyboard_within_the_filters(site, tmp_path):
     assert finished(site, "c") is None
     expect(page.locator(".told")).not_to_contain_text("checked")
     keys(page, "m", "1")
-    assert grouping(database) == ["a", "abc"]
+    assert grouping(database) == ["a", "abc", "d"]
     press(page, "x")
-    assert grouping(database) == ["a", "ab", "c"] and "country=Kenya" in page.url
+    assert grouping(database) == ["a", "ab", "c", "d"] and "country=Kenya" in page.url
     press(page, "s")
 
     page.goto("check?country=Kenya")
     keys(page, "r", "1")
-    assert grouping(database) == ["a", "a", "c"]
+    assert grouping(database) == ["a", "a", "c", "d"]
     press(page, "Enter")
     assert finished(site, "b") == []
     page.get_by_role("link", name="1 skipped").click()
@@ -101,7 +97,7 @@ def test_two_people_share_a_sample_and_the_second_coding_is_blind(site, tmp_path
     expect(second.locator(".story")).to_contain_text(WEATHER)
 
     def choose(page, town):
-        page.keyboard.press(page.locator(".told", has_text=f"· {town}").get_attribute("data-key"))
+        page.keyboard.press(page.locator(".told h2", has_text=town).locator("kbd").inner_text())
 
     choose(first, "Prague")
     keys(first, "r", "4")

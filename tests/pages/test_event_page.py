@@ -1,6 +1,7 @@
 """Correcting an event on its page does what the page says, and nothing more."""
 
 import re
+from datetime import date, timedelta
 
 import pytest
 from playwright.sync_api import expect
@@ -44,7 +45,7 @@ def test_what_is_typed_is_saved_or_refused_and_changes_that_event_alone(site, tm
     columns = "event_date::text, date_precision, country_code, size_low, size_high"
     assert stored(site, cited, columns) == ("2024-01-01", "year", "CA", 200, 300)
 
-    page.fill("[name=date]", "2099-10-24")
+    page.fill("[name=date]", str(date.today() + timedelta(9)))
     click(page, "Save")
     expect(page.get_by_role("alert")).to_contain_text("in the future")
     page.fill("[name=date]", "2024-03-04")
@@ -88,7 +89,10 @@ def test_events_are_checked_in_a_row_and_found_again_among_the_corrections(site,
     load(site, tmp_path, told("a", NURSES), told("b", NURSES_AGAIN), told("c", STUDENTS))
     load(site, tmp_path, told("d", WIRE))
     database = site.database
-    page = site.log_in("coder1", "?country=Kenya&checked=no&text=-police")
+    page = site.log_in("coder1", "corrections")
+    # The charts take most of an overview's time.
+    page.route(re.compile("plotly|outlines|charts"), lambda route: route.abort())
+    page.goto("?country=Kenya&checked=no&text=-police")
     expect(page.locator(".figures")).to_contain_text(re.compile(r"1 event left.*1 country\s", re.S))
     expect(page.locator("#events tbody tr")).to_have_text([re.compile("Students")])
     page.goto("?country=Kenya&checked=no&min_injured=")
