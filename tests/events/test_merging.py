@@ -2,14 +2,17 @@ import random
 from dataclasses import replace
 from datetime import date
 
+import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from protestwire import lang
+from protestwire.events.candidates import MOST_COMPARED, batches, pairs_in
 from protestwire.events.content import content_words
 from protestwire.events.days import told_days
 from protestwire.events.lineage import copies_in
-from protestwire.events.merging import MOST_COMPARED, facts_of, merge
+from protestwire.events.merging import facts_of, merge
+from protestwire.events.sameness import Profile
 from protestwire.events.stretches import groups_in, stretches
 from protestwire.schema.dates import EventDate, When
 from protestwire.schema.events import Report
@@ -166,6 +169,54 @@ def test_other_papers_outweigh_an_article_that_tells_one_event_twice():
 def test_a_story_with_more_reports_than_are_compared_is_one_event():
     reports = [report(str(n), "A bomb hit a bakery.", **BOMB) for n in range(MOST_COMPARED + 20)]
     assert len(merge(reports)) == 1
+
+
+@pytest.mark.parametrize(("seed", "stories"), enumerate([1, 2, 7, 30, 300]))
+def test_a_crowd_of_stories_is_told_apart_in_any_order(seed, stories):
+    """Each story's words are in all its reports. Some are dated later, or name no town."""
+    chance = random.Random(seed)
+    told = [[] for _ in range(stories)]
+    for number in range(3 * MOST_COMPARED):
+        story = chance.randrange(stories)
+        words = {f"{story}-{n}" for n in range(5)} | {str(chance.random())}
+        vague = chance.choice([{}] * 8 + [{"day": 5, "undated": True}, {"place": FRANCE}])
+        told[story].append(replace(report(f"{seed}-{number}", "", **vague), words=frozenset(words)))
+    reports = [one for story in told for one in story]
+    groups = merge(reports)
+    assert set(map(frozenset, groups)) == {frozenset(story) for story in told if story}
+    assert groups == merge(chance.sample(reports, len(reports)))
+
+
+def test_in_a_crowd_neither_a_report_of_both_nor_the_same_words_join_two_events():
+    fees, trees = "tuition fees campus loans", "metro depot felling forest"
+    reports = [
+        report(f"a{n}", (fees, trees)[n % 2], participants=(("students", "residents")[n % 2],))
+        for n in range(2 * MOST_COMPARED)
+    ]
+    both = report("a", f"{fees} {trees}")
+    assert sorted(map(len, merge([both, *reports]))) == [MOST_COMPARED, MOST_COMPARED + 1]
+    sides = [
+        replace(report(f"a{n}", fees, participants=(who,)), tie_breaker=side)
+        for n in range(MOST_COMPARED)
+        for side, who in enumerate(("nationalists", "counter-protesters"))
+    ]
+    assert [len(group) for group in merge(sides)] == [MOST_COMPARED] * 2
+
+
+def test_comparisons_grow_no_faster_than_a_crowd():
+    def compared(size):
+        reports = (report(str(n), "wages pensions hours", 4 + n % 2) for n in range(size))
+        (alike,) = batches([Profile.of(one) for one in reports])
+        return sum(len(list(pairs)) for pairs, _ in pairs_in(alike))
+
+    assert compared(3_000) < 3.3 * compared(1_000)
+
+
+def test_towns_within_reach_are_one_place_in_any_direction():
+    for north, east, events in [(0.22, 0, 1), (-0.22, 0, 1), (0, 0.3, 1), (0.23, 0, 2), (0, 1, 2)]:
+        near = Place("FR", None, "Other", 9, 48.85 + north, 2.35 + east, "city")
+        text = "Nurses marched over unpaid allowances."
+        assert len(names(report("a", text), report("b", text, place=near))) == events
 
 
 def test_a_change_to_a_long_strike_reads_all_of_it():

@@ -1,26 +1,28 @@
 """Reports to events. The result depends on the reports, not on their order.
 
 Two reports are linked if they seem to tell of one event. The groups within a set of linked reports
-depend on that set alone, so a change needs only its own sets to be merged again.
+depend on that set and on the crowds that it touches, so a change needs only its own days to be
+merged again.
 """
 
+import gc
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass, field, replace
+from contextlib import contextmanager
+from dataclasses import replace
 from datetime import date
-from itertools import groupby
+from itertools import chain
 
-from protestwire.events.days import LASTING_FORMS, REACH
-from protestwire.events.sameness import TOLD_APART, Profile, place_weight, sameness, telling_toll
+from protestwire.events.candidates import batches, pairs_in
+from protestwire.events.clusters import Clusters, root
+from protestwire.events.days import LASTING_FORMS
+from protestwire.events.sameness import Profile, sameness
 from protestwire.schema.events import Report
 from protestwire.schema.fields import Facts
 from protestwire.schema.merge_rules import fairly_often
-from protestwire.schema.places import Place, are_apart, vagueness
+from protestwire.schema.places import vagueness
 
 ReportGroup = list[Report]
-
-# A report is compared with so many of one place and day, so that a big story's cost stays linear.
-MOST_COMPARED = 100
 
 
 def merge(reports: Iterable[Report]) -> list[ReportGroup]:
@@ -29,30 +31,44 @@ def merge(reports: Iterable[Report]) -> list[ReportGroup]:
     return sorted(groups, key=lambda group: group[0].key)
 
 
+@contextmanager
+def _without_garbage_collection() -> Iterator[None]:
+    """Merging makes many objects and no cycles. Searching them again and again is not linear."""
+    was_enabled = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_enabled:
+            gc.enable()
+
+
+@_without_garbage_collection()
 def linked_groups(reports: Iterable[Report]) -> list[list[ReportGroup]]:
     """The groups of each set of linked reports."""
     ordered = sorted(reports, key=lambda report: (report.key, report.facts.kind or ""))
     profiles = [Profile.of(report) for report in ordered]
-    clusters = [_Cluster.of(number, profile) for number, profile in enumerate(profiles)]
+    alike = batches(profiles)
+    crowded = {n for some in alike for batch in some if batch.is_crowd for n in batch.numbers}
+    clusters = Clusters(profiles, crowded)
     links = []
-    for one, other, weight in _compared(profiles):
-        clusters[one].weights[other] = clusters[other].weights[one] = weight
-        if weight > 0:
-            links.append((-weight, one, other))
+    for pairs, for_place in chain.from_iterable(map(pairs_in, alike)):
+        for one, other in pairs:
+            if (weight := sameness(profiles[one], profiles[other], for_place)) is not None:
+                clusters.note(one, other, weight)
+                if weight > 0:
+                    links.append((-weight, min(one, other), max(one, other)))
 
     # The strongest links come first, so that a vague report goes with the event it fits best.
-    cluster_of, set_of = list(range(len(profiles))), list(range(len(profiles)))
+    set_of = list(range(len(profiles)))
     for _, one, other in sorted(links):
-        set_of[_root(set_of, one)] = _root(set_of, other)
-        kept, gone = sorted((_root(cluster_of, one), _root(cluster_of, other)))
-        if kept != gone and clusters[kept].may_take(clusters[gone]):
-            clusters[kept].take(clusters[gone], clusters)
-            cluster_of[gone] = kept
+        set_of[root(set_of, one)] = root(set_of, other)
+        clusters.join_if_alike(one, other)
 
     sets = defaultdict(list)
-    for number, cluster in enumerate(clusters):
-        if cluster_of[number] == number:
-            sets[_root(set_of, number)].append(_with_leader_first(cluster.reports))
+    for numbers in clusters.members():
+        group = _with_leader_first([ordered[number] for number in numbers])
+        sets[root(set_of, numbers[0])].append(group)
     return list(sets.values())
 
 
@@ -84,99 +100,10 @@ def _runs_on(told: Sequence[Facts]) -> bool:
     )
 
 
-@dataclass
-class _Cluster:
-    number: int
-    reports: list[Report]
-    places: set[Place | None]
-    # The days that all of its reports allow for.
-    earliest: int
-    latest: int
-    runs_on: bool
-    tolls: set[int | None]
-    # For each other cluster, the sum of the weights between their reports.
-    weights: dict[int, float] = field(default_factory=dict)
-
-    @classmethod
-    def of(cls, number: int, profile: Profile) -> "_Cluster":
-        facts, days = profile.report.facts, profile.days
-        runs_on = days.runs_on or not LASTING_FORMS.isdisjoint(facts.forms)
-        tolls = {telling_toll(facts)} - {None}
-        return cls(
-            number, [profile.report], {facts.place}, days.earliest, days.latest, runs_on, tolls
-        )
-
-    def may_take(self, other: "_Cluster") -> bool:
-        """A report that names no town or day does not make one event of two that do."""
-        if self.weights[other.number] <= 0:
-            return False
-        gap = max(self.earliest, other.earliest) - min(self.latest, other.latest)
-        if gap > bool(self.tolls & other.tolls) and not (self.runs_on or other.runs_on):
-            return False
-        if any(are_apart(ours, theirs) for ours in self.places for theirs in other.places):
-            self.weights[other.number] = other.weights[self.number] = TOLD_APART
-            return False
-        return True
-
-    def take(self, other: "_Cluster", clusters: Sequence["_Cluster"]) -> None:
-        self.reports += other.reports
-        self.places |= other.places
-        self.earliest = max(self.earliest, other.earliest)
-        self.latest = min(self.latest, other.latest)
-        self.runs_on |= other.runs_on
-        self.tolls |= other.tolls
-        for number, weight in other.weights.items():
-            del clusters[number].weights[other.number]
-            if number != self.number:
-                both = self.weights.get(number, 0.0) + weight
-                self.weights[number] = clusters[number].weights[self.number] = both
-        other.weights.clear()
-
-
-def _compared(profiles: Sequence[Profile]) -> Iterator[tuple[int, int, float]]:
-    """The pairs of one status and country whose places agree and whose days are within reach."""
-    alike: dict[object, list[int]] = defaultdict(list)
-    for number in sorted(range(len(profiles)), key=lambda number: profiles[number].days.first):
-        report = profiles[number].report
-        # Nothing shows that two articles tell of the same undated event.
-        article_id = None if report.facts.when else report.article_id
-        alike[report.facts.status, report.facts.country_code, article_id].append(number)
-    for numbers in alike.values():
-        for one, other, for_place in _within_reach(numbers, profiles):
-            if (weight := sameness(profiles[one], profiles[other], for_place)) is not None:
-                yield min(one, other), max(one, other), weight
-
-
-def _within_reach(
-    numbers: Sequence[int], profiles: Sequence[Profile]
-) -> Iterator[tuple[int, int, float]]:
-    """Of reports in the order of their first days. Each pair comes with its places' weight."""
-    # By place and first day.
-    recent: dict[tuple[Place | None, int], list[int]] = {}
-    for first, starting in groupby(numbers, lambda number: profiles[number].days.first):
-        recent = {
-            key: kept
-            for key, some in recent.items()
-            if (kept := [one for one in some if profiles[one].days.last >= first - REACH])
-        }
-        for number in starting:
-            here = profiles[number].report.facts.place
-            for (there, _), others in recent.items():
-                if not are_apart(here, there):
-                    for_place = place_weight(here, there)
-                    yield from ((number, other, for_place) for other in others[-MOST_COMPARED:])
-            recent.setdefault((here, first), []).append(number)
-
-
-def _root(parents: list[int], number: int) -> int:
-    while parents[number] != number:
-        parents[number] = parents[parents[number]]
-        number = parents[number]
-    return number
-
-
-def _with_leader_first(reports: Iterable[Report]) -> ReportGroup:
+def _with_leader_first(reports: ReportGroup) -> ReportGroup:
     """What runs on is dated by its earliest report, and a day's event by most of those that say."""
+    if len(reports) == 1:
+        return reports
     ordered = sorted(reports, key=_earliest_first)
     if _runs_on([report.facts for report in ordered]):
         return ordered

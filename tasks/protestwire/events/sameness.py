@@ -3,14 +3,15 @@
 The weights are set by hand, since few coded texts say which of their events are the same.
 """
 
-from collections.abc import Iterable, Set
+from collections.abc import Set
 from dataclasses import dataclass
 from datetime import date
+from functools import lru_cache
 from math import inf
 
 from protestwire import lang
 from protestwire.events.content import content_words, likeness
-from protestwire.events.days import PossibleDays
+from protestwire.events.days import REACH, PossibleDays
 from protestwire.schema.events import Report
 from protestwire.schema.fields import Facts
 from protestwire.schema.places import Place, vagueness
@@ -83,8 +84,8 @@ class Profile:
     @classmethod
     def of(cls, report: Report) -> "Profile":
         facts, language = report.facts, lang.default()
-        opposing = _stems(language.opposing_words)
-        actors = _stems([*facts.participants, *facts.organisations])
+        opposing = _stems(*language.opposing_words)
+        actors = _stems(*facts.participants, *facts.organisations)
         is_unruly = facts.kind != "armed_militancy" and {"riot", "clash"} & {*facts.forms}
         return cls(
             report,
@@ -93,8 +94,8 @@ class Profile:
             frozenset(facts.forms),
             frozenset(facts.issues) - {"other"},
             actors - opposing,
-            _stems(facts.targets),
-            _stems(facts.claims),
+            _stems(*facts.targets),
+            _stems(*facts.claims),
             not opposing.isdisjoint(actors),
             min(report.positions) >= LEAD or not (facts.size or facts.participants or facts.killed),
             _village(facts),
@@ -107,8 +108,16 @@ def place_weight(one: Place | None, other: Place | None) -> float:
     return (_SAME_PLACE if is_same else _OTHER_PLACE)[max(vagueness(one), vagueness(other))]
 
 
+def kinds_weight(one: str | None, other: str | None) -> float:
+    if one == other or not one or not other:
+        return 0
+    return _OTHER_KIND.get(frozenset({one, other}), TOLD_APART)
+
+
 def sameness(one: Profile, other: Profile, for_place: float) -> float | None:
     """None where their days alone part them, since a strike's other reports may yet link them."""
+    if one.days.last < other.days.first - REACH or other.days.last < one.days.first - REACH:
+        return None
     ours, theirs = one.report.facts, other.report.facts
     weights = _weights(one, other)
     if one.report.article_id == other.report.article_id:
@@ -116,8 +125,8 @@ def sameness(one: Profile, other: Profile, for_place: float) -> float | None:
     if (for_days := _days_weight(one, other, weights)) is None:
         return None
     total = weights.start + for_place + for_days + _tolls_weight(one.report, other.report, weights)
-    if ours.kind != theirs.kind and ours.kind and theirs.kind:
-        total += _OTHER_KIND.get(frozenset({ours.kind, theirs.kind}), TOLD_APART)
+    if ours.kind != theirs.kind:
+        total += kinds_weight(ours.kind, theirs.kind)
     if weights is _PROTESTS and _are_opposed(one, other):
         total += FOR_THE_OTHER_SIDE
     return (
@@ -235,7 +244,8 @@ def _actors_weight(one: Profile, other: Profile, weights: _Weights) -> float:
 
 def _words_weight(one: Set[str], other: Set[str]) -> float:
     """A few words in common prove little, unless they are all there is."""
-    shared = len(one & other)
+    if not (shared := len(one & other)):
+        return 0
     trust = 1 if shared > 1 and one == other else shared / (shared + 2)
     return FOR_ALIKE_WORDS * likeness(one, other) * trust
 
@@ -248,7 +258,8 @@ def _differ(one: Set[str], other: Set[str]) -> bool:
     return bool(one and other) and one.isdisjoint(other)
 
 
-def _stems(names: Iterable[str]) -> frozenset[str]:
+@lru_cache(maxsize=4096)
+def _stems(*names: str) -> frozenset[str]:
     language = lang.default()
     return content_words(names, language.generic_participants, language)
 
@@ -256,4 +267,4 @@ def _stems(names: Iterable[str]) -> frozenset[str]:
 def _village(facts: Facts) -> frozenset[str]:
     if not facts.place or facts.place.precision != "region" or not facts.place_as_written:
         return frozenset()
-    return _stems([facts.place_as_written]) - _stems([facts.place.region or ""])
+    return _stems(facts.place_as_written) - _stems(facts.place.region or "")
