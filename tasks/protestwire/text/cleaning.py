@@ -23,13 +23,14 @@ _ENTITY = re.compile(r"&(?:#\d{1,7}|#[xX][\da-fA-F]{1,6}|[A-Za-z]\w{1,30});")
 
 def storable(text: str) -> str:
     """Without what PostgreSQL refuses: NUL, and halves of a character."""
-    return _SURROGATES.sub("\ufffd", text.replace("\x00", ""))
+    text = text.replace("\x00", "")
+    return text if text.isascii() else _SURROGATES.sub("\ufffd", text)
 
 
 def clean_body(text: str) -> str:
     for _ in range(_MOST_PASSES):
         before = text
-        text = _TERMINAL_CODE.sub("", without_escapes(text))
+        text = _without_terminal_codes(without_escapes(text))
         text = _without_entities(without_tags(storable(without_garbling(text))))
         # Again before characters are dropped: "&Atilde;&shy;" is a garbled accent.
         text = _LINE_ENDS.sub("\n", without_garbling(text) if text != before else text)
@@ -48,8 +49,12 @@ def clean_title(text: str) -> str:
 
 def clean_line(text: str) -> str:
     """A value such as an id or an address, in which a backslash or a tag is meant."""
-    text = _TERMINAL_CODE.sub("", _without_entities(text))
+    text = _without_terminal_codes(_without_entities(text))
     return " ".join(storable(_INVISIBLE.sub("", _LINE_ENDS.sub("\n", text))).split())
+
+
+def _without_terminal_codes(text: str) -> str:
+    return _TERMINAL_CODE.sub("", text) if "\x1b" in text or "\x9b" in text else text
 
 
 def _without_entities(text: str) -> str:

@@ -29,6 +29,7 @@ _LIKELY = 0.5
 _SURE = 0.85
 _SENTENCE_WORDS = 5
 _FEWEST_ROWS = 3
+_STRIDE, _FEWEST_SAMPLED = 5, 25
 
 _ADDRESS = re.compile(r"https?://\S+|www\.\S+")
 _SENTENCE_END = re.compile(r"\n|(?<=[.!?])\s|(?<=[。！？।॥۔؟።။។։])|[\"“”«»]")
@@ -70,6 +71,8 @@ def _sample(text: str) -> str:
         text = "\n".join(text[start : start + _PASSAGE_LENGTH] for start in starts)
     text = _ADDRESS.sub(" ", unicodedata.normalize("NFKC", storable(text)))
     lines = text.split("\n")
+    if len(lines) < _FEWEST_ROWS:
+        return text
     prose = [line for line in lines if not _is_table_row(line)]
     return "\n".join(prose) if len(lines) - len(prose) >= _FEWEST_ROWS else text
 
@@ -80,6 +83,10 @@ def _is_table_row(line: str) -> bool:
 
 
 def _detected(text: str) -> str | None:
+    # The detector averages over words, so a fifth of many tells plain English as well as all do.
+    some = text.split()[::_STRIDE]
+    if len(some) >= _FEWEST_SAMPLED and _guess(" ".join(some)).english >= _SURE:
+        return ENGLISH
     whole = _guess(text)
     if whole.language is None:
         return None

@@ -19,7 +19,8 @@ _SUSPECT = re.compile(r"[^\x00-\x7f]{2}|[ÂÃ\x80-\x9f\ufb00-\ufb06]")
 
 
 def without_escapes(text: str) -> str:
-    text = _CODE_POINT.sub(lambda code: chr(int(code[1] or code[2], 16)), text)
+    if "<U+" in text or "_x000" in text:
+        text = _CODE_POINT.sub(lambda code: chr(int(code[1] or code[2], 16)), text)
     if "\\" not in text or not _SURE_ESCAPE.search(text):
         return text
     from ftfy.fixes import decode_escapes

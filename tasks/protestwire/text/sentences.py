@@ -22,6 +22,10 @@ MOST_PIECES = 20
 # More than senter looks at, in characters on either side of a boundary.
 CONTEXT = 120
 _CASE_SAMPLE, _ODD_LETTERS = 2_000, 0.003
+# So many capitals before small letters are more than the odd ones in any sample.
+_PLAINLY_MIXED = re.compile(
+    rf"(?>.*?[A-Z][a-z]){{{int(_ODD_LETTERS * _CASE_SAMPLE) + 1}}}", re.DOTALL
+)
 
 _CANDIDATE = re.compile(
     r"""(?<![.!?…])(?P<mark>[.!?…．。।۔؟]++)
@@ -71,6 +75,8 @@ def split_sentences(texts: Sequence[str], language: Language) -> list[list[Span]
 def _is_caseless(text: str) -> bool:
     """Whether it is all in one case, but for the odd letter such as a scraper's "IST"."""
     sample = text[:_CASE_SAMPLE]
+    if _PLAINLY_MIXED.match(sample):
+        return False
     upper, lower = sum(map(str.isupper, sample)), sum(map(str.islower, sample))
     return min(upper, lower) < _ODD_LETTERS * max(upper, lower)
 

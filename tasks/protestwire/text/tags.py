@@ -27,7 +27,8 @@ _MARKDOWN_BOLD = re.compile(r"(?<![\w*])\*\*([^\s*][^*\n]{0,1000})(?<! )\*\*(?![
 
 
 def without_tags(text: str) -> str:
-    text = _MARKDOWN_LINK.sub(lambda link: "" if link[1] else link[2], text)
+    if "](" in text:
+        text = _MARKDOWN_LINK.sub(lambda link: "" if link[1] else link[2], text)
     if "**" in text:
         text = _MARKDOWN_BOLD.sub(r"\1", text)
     if "<" not in text or not _SIGN.search(text):

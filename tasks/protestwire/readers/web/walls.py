@@ -32,11 +32,16 @@ _TITLE_PARTS = re.compile(r" [-–—|·:]+ ")
 
 def wall_in(text: str, title: str | None) -> str | None:
     """What the text is, if it is no story."""
-    in_text = _kinds(_sentences(text[:_EDGE]))
     in_title = _kinds(_TITLE_PARTS.split(_folded((title or "")[:_EDGE])))
+    sentences = _sentences(text)
+    # An error page may open by saying so twice. A consent notice may well precede a story.
+    opens_with_error = _is_error(sentences[:1]) and _is_error(sentences[1:3])
+    # Most news ends here, before the slow search for phrases.
+    if not (in_title or opens_with_error) and any(map(_is_reported_story, sentences)):
+        return None
+    in_text = _kinds(_sentences(text[:_EDGE]))
     if not in_text:
         return (in_title or [_OTHER])[0] if _is_notice(text, bool(in_title)) else None
-    sentences = _sentences(text)
     # A story's headline may be "Access denied".
     is_headed = sentences[:1] == _sentences(title or "") and not _kinds(sentences[1:])
     if is_headed and any(_is_story(lead) and _PAST.search(lead) for lead in sentences[1:2]):
@@ -44,8 +49,7 @@ def wall_in(text: str, title: str | None) -> str | None:
     # An error page that says so in its title may go on to advertise other stories.
     if announced := [kind for kind in in_title if kind in in_text and kind != _PAYWALL]:
         return announced[0]
-    # So may one that opens by saying so twice. A consent notice may well precede a story.
-    if _ERROR in _kinds(sentences[:1]) and _ERROR in _kinds(sentences[1:3]):
+    if opens_with_error:
         return _ERROR
     story = [sentence for sentence in sentences if _is_story(sentence)]
     is_teaser = (
@@ -63,7 +67,7 @@ def wall_in(text: str, title: str | None) -> str | None:
 def ends_at_paywall(text: str) -> bool:
     """No sentence of the story follows the demand to pay."""
     for sentence in reversed(_sentences(text[-_EDGE:])):
-        if _PHRASES[_PAYWALL].search(sentence) and not _is_report(sentence):
+        if not _is_report(sentence) and _PHRASES[_PAYWALL].search(sentence):
             return True
         if _is_story(sentence):
             return False
@@ -100,8 +104,20 @@ def _sentences(text: str) -> list[str]:
 
 
 def _kinds(sentences: list[str]) -> list[str]:
-    lines = "\n".join(sentence for sentence in sentences if not _is_report(sentence))
+    lines = _unreported(sentences)
     return [kind for kind, phrases in _PHRASES.items() if phrases.search(lines)]
+
+
+def _is_error(sentences: list[str]) -> bool:
+    return _PHRASES[_ERROR].search(_unreported(sentences)) is not None
+
+
+def _unreported(sentences: list[str]) -> str:
+    return "\n".join(sentence for sentence in sentences if not _is_report(sentence))
+
+
+def _is_reported_story(sentence: str) -> bool:
+    return _is_report(sentence) and _is_story(sentence)
 
 
 def _words(text: str) -> set[str]:
