@@ -5,7 +5,8 @@ from collections.abc import Callable, Iterator
 from contextlib import suppress
 from dataclasses import asdict
 from datetime import date
-from functools import cached_property
+from functools import cached_property, partial
+from itertools import chain
 from pathlib import Path
 from typing import Any
 
@@ -25,6 +26,7 @@ from protestwire.readers.base import (
 )
 from protestwire.readers.bodies import body_of
 from protestwire.readers.columns import Columns, Fields, list_names, named_columns, normalise
+from protestwire.readers.files.blocks import Block, Converter, in_blocks, in_turn
 from protestwire.readers.files.opening import InputFile
 from protestwire.readers.formats import read_records
 from protestwire.readers.versions.times import version_time
@@ -42,13 +44,22 @@ _STORY_COLUMNS = Columns()
 
 # From a date as written and its record's number.
 DayReader = Callable[[str, int], date | None]
+Warn = Callable[[str], None]
 
 
 def read_articles(
-    path: Path, options: ReadOptions, warn: Callable[[str], None] = lambda message: None
+    path: Path,
+    options: ReadOptions,
+    warn: Warn = lambda message: None,
+    convert: Converter = in_turn,
 ) -> Iterator[Article | Rejected]:
     """May raise UnreadableFileError at any point. Only after CutShortError is the rest sound."""
-    return _ArticleReader(path, options).read(warn)
+    return _ArticleReader(path, options).read(warn, convert)
+
+
+def read_blocks(path: Path, options: ReadOptions) -> Iterator[Block]:
+    """The same that `read_articles` gives to its converter, in whatever process."""
+    return _ArticleReader(path, options).blocks(lambda message: None)
 
 
 def read_story(story: Story) -> Article | Rejected:
@@ -65,36 +76,42 @@ class _ArticleReader:
         self.columns = Columns.from_options(options)
         self.file = InputFile(path, self.columns, options.encoding)
         self.date_order: DateOrder | None = None
+        self.is_empty = True
+        self.seen: set[str] = set()
+        self.first_row: dict[str, Any] = {}
 
-    def read(self, warn: Callable[[str], None]) -> Iterator[Article | Rejected]:
-        seen: set[str] = set()
-        first_row: dict[str, Any] = {}
-        is_empty, partial = True, 0
+    def read(self, warn: Warn, convert: Converter) -> Iterator[Article | Rejected]:
+        cut = 0
+        for record in chain.from_iterable(convert(self.blocks(warn))):
+            cut += isinstance(record, Article) and record.is_partial
+            yield record
+        if self.is_empty:
+            warn("it holds no articles")
+        if cut and self.first_row:
+            warn(f"it has only a part of {count(cut, 'text')}: a summary, or cut at a limit")
+        if self.first_row:
+            self._require_columns(self.seen, list(self.first_row))
+        if self.columns.date and not self.seen & {*self.columns.date, *self.columns.html}:
+            for name in _dated_columns(self.first_row, self.columns)[:1]:
+                warn(f"undated: if {name} is the day of publication, give it as --date-column")
+
+    def blocks(self, warn: Warn) -> Iterator[Block]:
+        for records in in_blocks(self._records(warn)):
+            yield partial(self._converted, records)
+
+    def _records(self, warn: Warn) -> Iterator[Row | Story | Rejected]:
         for record in read_records(self.file):
-            is_empty = False
+            self.is_empty = False
             if isinstance(record, Notice):
                 warn(record.message)
-            elif isinstance(record, Rejected):
-                yield record
-            elif isinstance(record, Story):
-                row = _row_of(record)
-                yield self._guarded(row, Fields(row.fields), _STORY_COLUMNS)
-            else:
-                fields = Fields(record.fields)
-                seen |= fields.values.keys() & self.columns.known
-                first_row = first_row or record.fields
-                article = self._guarded(record, fields, self.columns)
-                partial += isinstance(article, Article) and article.is_partial
-                yield article
-        if is_empty:
-            warn("it holds no articles")
-        if partial:
-            warn(f"it has only a part of {count(partial, 'text')}: a summary, or cut at a limit")
-        if first_row:
-            self._require_columns(seen, list(first_row))
-        if self.columns.date and not seen & {*self.columns.date, *self.columns.html}:
-            for name in _dated_columns(first_row, self.columns)[:1]:
-                warn(f"undated: if {name} is the day of publication, give it as --date-column")
+                continue
+            if isinstance(record, Row):
+                self.seen |= Fields(record.fields).values.keys() & self.columns.known
+                self.first_row = self.first_row or record.fields
+            yield record
+
+    def _converted(self, records: list[Row | Story | Rejected]) -> list[Article | Rejected]:
+        return [one if isinstance(one, Rejected) else self._guarded(one) for one in records]
 
     def _require_columns(self, seen: set[str], found: list[str]) -> None:
         for field, name in named_columns(self.options).items():
@@ -105,9 +122,11 @@ class _ArticleReader:
         if not seen & {*self.columns.text, *self.columns.html}:
             raise self.columns.no_text_error(found)
 
-    def _guarded(self, row: Row, fields: Fields, columns: Columns) -> Article | Rejected:
+    def _guarded(self, record: Row | Story) -> Article | Rejected:
+        row = record if isinstance(record, Row) else _row_of(record)
+        columns = self.columns if isinstance(record, Row) else _STORY_COLUMNS
         try:
-            return _article(row, fields, columns, self.options.source, self._day)
+            return _article(row, Fields(row.fields), columns, self.options.source, self._day)
         except UnreadableFileError:
             raise
         except PageLimitError as error:

@@ -63,6 +63,12 @@ def name_of_format(file: InputFile) -> str | None:
     return layout and f"{layout} in {file.encoding}"
 
 
+def is_streamed(file: InputFile) -> bool:
+    """Whether its records are found quickly and one by one, so that workers can share it."""
+    with explaining_errors():
+        return (name_of_format(file) or "").startswith(("JSON Lines", "CSV", "Parquet", "WARC"))
+
+
 def is_export(file: InputFile) -> bool:
     with explaining_errors():
         return any(export.recognises(file) for export in vendors.FORMATS)

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from protestwire.errors import first_line
+from protestwire.errors import TransientError, first_line
 from protestwire.readers import dates, wires
 from protestwire.readers.articles import read_articles
 from protestwire.readers.base import (
@@ -16,6 +16,7 @@ from protestwire.readers.base import (
     UnreadableFileError,
 )
 from protestwire.readers.columns import NO_COLUMN, Columns
+from protestwire.readers.files.blocks import Converter, in_turn
 from protestwire.readers.files.opening import InputFile
 from protestwire.readers.web import walls, warc
 
@@ -38,16 +39,16 @@ class Reading:
     unread_dates: int = 0
     unread_date: str = ""
 
-    def records(self) -> Iterator[Article | Rejected]:
+    def records(self, convert: Converter = in_turn) -> Iterator[Article | Rejected]:
         """May raise UnreadableFileError, even after the last record."""
         try:
-            for record in read_articles(self.path, self.options, self.warnings.append):
+            for record in read_articles(self.path, self.options, self.warnings.append, convert):
                 self._count(record)
                 yield record
         except CutShortError as error:
             read = self.articles + self.rejected
             self.fault = str(error) + (f" (its first {read:,} records were read)" if read else "")
-        except UnreadableFileError:
+        except (UnreadableFileError, TransientError):
             raise
         except Exception as error:
             # Whatever one file does to a parser, the other files must load.

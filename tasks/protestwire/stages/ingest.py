@@ -2,7 +2,7 @@
 
 import logging
 from collections.abc import Iterator
-from contextlib import contextmanager, nullcontext
+from contextlib import contextmanager, nullcontext, suppress
 from dataclasses import replace
 from pathlib import Path
 
@@ -13,27 +13,39 @@ from protestwire.readers.files import archives
 from protestwire.readers.files.finding import Location
 from protestwire.readers.files.growing import GrowingError
 from protestwire.readers.files.remote import InterruptedDownloadError, Remote, downloaded
-from protestwire.stages.recording import Content, checksum_of, merge_content, note_unreadable
+from protestwire.stages.recording import (
+    Content,
+    checksum_of,
+    merge_content,
+    note_unreadable,
+    reading_to_share,
+)
+from protestwire.stages.sharing.reading import helpers_for
 from protestwire.store.database import Cursor, Database
 from protestwire.store.ingest import articles, ledger, seen
-from protestwire.store.runs import run_files, runs
+from protestwire.store.runs import run_files, runs, shared_blocks
 from protestwire.store.runs.runs import Counts, Run, RunFile, file_name
 
 log = logging.getLogger(__name__)
 
 
 def ingest_file(
-    database: Database, run: Run, waiting: RunFile, *, is_last_attempt: bool = True
+    database: Database,
+    run: Run,
+    waiting: RunFile,
+    *,
+    is_last_attempt: bool = True,
+    has_helpers: bool = False,
 ) -> None:
-    name = file_name(waiting.path)
-    if waiting.period:
-        run = replace(run, job=replace(run.job, period=waiting.period))
+    """`has_helpers`: other workers call `help_with_file`. Else a large file starts its own."""
+    name, run = file_name(waiting.path), _with_period_of(waiting, run)
     try:
         with on_disk(waiting.path) as path:
             content = Content(path, name, waiting)
             if archives.is_archive(path):
                 _ingest_archive(database, run, content)
                 return
+            content = replace(content, has_helpers=has_helpers and isinstance(waiting.path, Path))
             with database.transaction() as cursor:
                 merged = merge_content(cursor, run, content)
                 seen.note(cursor, name, waiting.stamp if merged.is_whole else None, [merged.key])
@@ -44,6 +56,25 @@ def ingest_file(
     except GrowingError:
         with database.transaction() as cursor:
             runs.settle_file(cursor, run, waiting.position, "growing", Counts())
+    if helpers_for(waiting.size):
+        with database.transaction() as cursor:
+            shared_blocks.clear(cursor, run.run_id, waiting.position)
+
+
+def help_with_file(database: Database, run: Run, waiting: RunFile) -> None:
+    """Read blocks for the worker that ingests it, which reports whatever is wrong with it."""
+    path = waiting.path
+    with suppress(UnreadableFileError):
+        if isinstance(path, Path) and _is_regular(path) and not archives.is_archive(path):
+            content = Content(path, file_name(path), waiting)
+            with database.transaction() as cursor:
+                shared = reading_to_share(cursor, _with_period_of(waiting, run), content)
+            if shared:
+                shared.help(database)
+
+
+def _with_period_of(file: RunFile, run: Run) -> Run:
+    return replace(run, job=replace(run.job, period=file.period)) if file.period else run
 
 
 def give_up(database: Database, run: Run, waiting: RunFile, reason: str) -> None:

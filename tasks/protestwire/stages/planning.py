@@ -20,6 +20,22 @@ ARTICLES_AT_ONCE = 500
 def plan(
     database: Database, run: Run, report: Callable[[int, int], None] = lambda done, total: None
 ) -> list[Shard]:
+    _queue(database, run)
+    find_reprints(database, run, report)
+    return _shards(database, run)
+
+
+def plan_before_reprints(database: Database, run: Run) -> list[Shard]:
+    """The caller must `find_reprints` before the coder reads any article."""
+    _queue(database, run)
+    return _shards(database, run)
+
+
+def find_reprints(database: Database, run: Run, report: Callable[[int, int], None]) -> None:
+    mark_reprints(database, report, with_backfills=run.job.kind == "backfill")
+
+
+def _queue(database: Database, run: Run) -> None:
     with database.transaction() as cursor:
         keep_sample_apart(cursor)
     if run.job.reclassifies:
@@ -36,7 +52,9 @@ def plan(
             queues.bring_back_set_aside(cursor, run)
             revisions.drop_mended(cursor)
     learn_outlets(database)
-    mark_reprints(database, report, with_backfills=run.job.kind == "backfill")
+
+
+def _shards(database: Database, run: Run) -> list[Shard]:
     with database.transaction() as cursor:
         return backlog.plan(cursor, run)
 

@@ -14,7 +14,8 @@ from protestwire.readers.soundness import Reading
 from protestwire.schema.dates import Period
 from protestwire.stages import identifying
 from protestwire.stages.outlets import date_incoming
-from protestwire.store.database import Cursor
+from protestwire.stages.sharing.reading import SharedReading
+from protestwire.store.database import Cursor, database_of
 from protestwire.store.forgetting import barring
 from protestwire.store.ingest import articles, ledger, revisions, versions
 from protestwire.store.ingest.ledger import Entry
@@ -34,6 +35,8 @@ class Content:
     name: str
     origin: RunFile
     member: int = 0
+    # A scheduler has other workers help with it, if it is large.
+    has_helpers: bool = False
 
 
 @dataclass(frozen=True)
@@ -49,17 +52,17 @@ def merge_content(cursor: Cursor, run: Run, content: Content) -> Merged:
     size = state[0] if state else 0
     checksum = checksum_of(content.path, size)
     entry = ledger.entry_for(cursor, checksum, content.name)
-    options, notes = (
-        (_options_for_known(cursor, content, entry), [])
-        if entry
-        else _options_for_new(cursor, content, size)
-    )
+    options, notes = _options(cursor, content, entry, size)
     if _is_current(run, content, entry, options):
         _settle(cursor, run, content, "unchanged", Counts(), options)
         return Merged(checksum, is_whole=True)
 
     reading = Reading(content.path, options, notes)
-    articles.receive(cursor, reading.records())
+    shared = SharedReading(
+        run.run_id, content.origin.position, content.path, state, checksum, options
+    )
+    with shared.led(database_of(cursor), starts_helpers=not content.has_helpers) as convert:
+        articles.receive(cursor, reading.records(convert))
     if state_of(content.path) != state:
         raise GrowingError
     # A wrong option must not cost the articles that a better reading gave.
@@ -82,6 +85,20 @@ def merge_content(cursor: Cursor, run: Run, content: Content) -> Merged:
     return Merged(key, is_whole=not reading.fault)
 
 
+def reading_to_share(cursor: Cursor, run: Run, content: Content) -> SharedReading | None:
+    """The one that `merge_content` makes or will make, if any."""
+    if not (state := state_of(content.path)):
+        return None
+    checksum = checksum_of(content.path, state[0])
+    entry = ledger.entry_for(cursor, checksum, content.name)
+    options, _ = _options(cursor, content, entry, state[0])
+    if _is_current(run, content, entry, options):
+        return None
+    return SharedReading(
+        run.run_id, content.origin.position, content.path, state, checksum, options
+    )
+
+
 def note_unreadable(
     cursor: Cursor, run: Run, content: Content, reason: str, counts: Counts | None = None
 ) -> None:
@@ -99,6 +116,14 @@ def checksum_of(path: Path, size: int | None = None) -> str:
         while block := file.read(_BLOCK if size is None else min(_BLOCK, size - file.tell())):
             digest.update(block)
     return digest.hexdigest()
+
+
+def _options(
+    cursor: Cursor, content: Content, entry: Entry | None, size: int
+) -> tuple[ReadOptions, list[str]]:
+    if entry:
+        return _options_for_known(cursor, content, entry), []
+    return _options_for_new(cursor, content, size)
 
 
 def _options_for_new(cursor: Cursor, content: Content, size: int) -> tuple[ReadOptions, list[str]]:

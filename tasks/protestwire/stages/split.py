@@ -1,5 +1,7 @@
 """Articles to sentences."""
 
+from collections.abc import Callable, Sequence
+
 from protestwire import lang
 from protestwire.stages.isolation import work_through
 from protestwire.store import sentences
@@ -12,6 +14,14 @@ from protestwire.text.furniture import story_sentences
 
 def split(database: Database, run: Run, shard: Shard) -> None:
     work_through(database, shard, "split", _split)
+
+
+def split_all(
+    database: Database, run: Run, shards: Sequence[Shard], report: Callable[[int, int], None]
+) -> None:
+    for done, shard in enumerate(shards, 1):
+        split(database, run, shard)
+        report(done, len(shards))
 
 
 def _split(cursor: Cursor, article_ids: list[str]) -> None:

@@ -15,7 +15,7 @@ LONGEST_NAME = 63
 MARK = "protestwire analyst"
 # The ledger, which holds paths and raw records, and the models' weights.
 PRIVATE = """runs run_files files records seen_files unreadable_files rejected_records
-    model_files model_chunks"""
+    shared_blocks model_files model_chunks"""
 
 _GRANT = """
     COMMENT ON ROLE {role} IS {mark};

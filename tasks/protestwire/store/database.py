@@ -24,6 +24,7 @@ __all__ = [
     "Database",
     "NamedRow",
     "connected",
+    "connected_again",
     "copy_rows",
     "database_of",
     "is_outage",
@@ -40,8 +41,6 @@ CHARACTERS_PER_COPY = 8_000_000
 
 NamedRow = dict[str, Any]
 
-_COPY_ESCAPES = str.maketrans({"\\": "\\\\", "\t": "\\t", "\n": "\\n", "\r": "\\r"})
-
 
 @dataclass(frozen=True)
 class Database:
@@ -55,10 +54,15 @@ class Database:
             cursor.database = self
             yield cursor
 
-    @contextmanager
-    def for_another_thread(self) -> Iterator["Database"]:
-        with closing(_connect(self.parameters, self.settings)) as connection:
-            yield replace(self, connection=connection)
+    def for_another_thread(self) -> AbstractContextManager["Database"]:
+        return connected_again(self.parameters, self.settings)
+
+
+@contextmanager
+def connected_again(parameters: dict[str, str], settings: Settings) -> Iterator[Database]:
+    """To one that is open, perhaps in another process."""
+    with closing(_connect(parameters, settings)) as connection:
+        yield Database(parameters, connection, settings)
 
 
 class _OwnCursor(Cursor):
@@ -185,11 +189,18 @@ def copy_rows(
     while True:
         buffer = io.StringIO()
         for row in remaining:
-            cells = (r"\N" if cell is None else str(cell).translate(_COPY_ESCAPES) for cell in row)
-            buffer.write("\t".join(cells) + "\n")
+            buffer.write("\t".join(map(_copy_cell, row)) + "\n")
             if buffer.tell() > CHARACTERS_PER_COPY:
                 break
         if not buffer.tell():
             return
         buffer.seek(0)
         cursor.copy_expert(statement, buffer)
+
+
+def _copy_cell(cell: object) -> str:
+    if cell is None:
+        return r"\N"
+    # Many times faster than str.translate.
+    text = str(cell).replace("\\", r"\\")
+    return text.replace("\t", r"\t").replace("\n", r"\n").replace("\r", r"\r")

@@ -1,12 +1,10 @@
-"""A run's beginning and end, and the whole of it in one process."""
+"""A run's beginning and end, and the whole of it without a scheduler."""
 
-from collections.abc import Callable, Generator, Iterator, Sequence
-from concurrent.futures import ThreadPoolExecutor
-from contextlib import closing, contextmanager, suppress
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager, suppress
 from dataclasses import replace
 from datetime import date
 from functools import partial
-from itertools import pairwise
 
 from protestwire import settings
 from protestwire.errors import ProtestwireError, cause_of
@@ -19,18 +17,21 @@ from protestwire.stages.classify import classify
 from protestwire.stages.discover import discover
 from protestwire.stages.ingest import ingest_file
 from protestwire.stages.load import load
-from protestwire.stages.planning import plan
-from protestwire.stages.split import split
+from protestwire.stages.planning import find_reprints, plan_before_reprints
+from protestwire.stages.sharing.helpers import helper, spare_cores
+from protestwire.stages.split import split, split_all
 from protestwire.store import sentences
 from protestwire.store.counts import tallies
 from protestwire.store.database import Cursor, Database
 from protestwire.store.events import event_backlog
-from protestwire.store.runs import backlog, progress, runs
+from protestwire.store.runs import backlog, progress, runs, shared_blocks
 from protestwire.store.runs.backlog import Shard
 from protestwire.store.runs.runs import Job, Run, Summary
 from protestwire.workflows.models import following
 
 SHARD_STAGES = {"split": split, "classify": classify, "load": load}
+# From here on, other processes split the articles and find reprints while this one classifies.
+FEWEST_SHARDS_TO_SHARE = 4
 
 
 def run_pipeline(
@@ -50,7 +51,7 @@ def run_pipeline(
             ingest_file(database, run, file)
             report("ingest", done + 1, len(files))
 
-        _process(database, run, plan(database, run, partial(report, "reprints")), report)
+        _process(database, run, report)
         for first, last in plan_coding(database, run):
             code(database, run, first, last, partial(report, "code"))
         merge_events(database, run, partial(report, "events"))
@@ -97,34 +98,40 @@ def merge_events(
         runs.note_merged(cursor, run)
 
 
-def _process(database: Database, run: Run, shards: list[Shard], report: OnProgress) -> None:
-    done, total = 0, sum(shard.articles for shard in shards)
-    with closing(_split_ahead(database, run, shards)) as prepared:
-        for shard in prepared:
-            for name, stage in SHARD_STAGES.items():
-                report(name, done, total)
-                stage(database, run, shard)
-                report(name, done + shard.articles, total)
-            done += shard.articles
-
-
-def _split_ahead(database: Database, run: Run, shards: list[Shard]) -> Generator[Shard, None, None]:
-    """The next shard is split while the model, which needs no Python, works on this one."""
-    if len(shards) < 2:
-        yield from shards
+def _process(database: Database, run: Run, report: OnProgress) -> None:
+    shards = plan_before_reprints(database, run)
+    if len(shards) < FEWEST_SHARDS_TO_SHARE or not spare_cores():
+        find_reprints(database, run, partial(report, "reprints"))
+        _classify(database, run, shards, report)
         return
-    # The first is split here, so that spaCy is loaded once and Ctrl-C stops its download.
-    split(database, run, shards[0])
-    with database.for_another_thread() as other, ThreadPoolExecutor(1) as pool:
-        for shard, next_shard in pairwise(shards):
-            splitting = pool.submit(split, other, run, next_shard)
-            try:
-                yield shard
-                splitting.result()
-            finally:
-                if not splitting.done():
-                    other.connection.cancel()
-    yield shards[-1]
+    with helper(database, find_reprints, run) as reprints:
+        with helper(database, split_all, run, shards) as splitting:
+
+            def wait_for(number: int) -> None:
+                splitting.wait_for(number + 1)
+                report("reprints", *reprints.progress)
+
+            _classify(database, run, shards, report, wait_for)
+        reprints.finish(partial(report, "reprints"))
+    # Whatever a helper failed at fails here, with its reason.
+    find_reprints(database, run, lambda done, total: None)
+
+
+def _classify(
+    database: Database,
+    run: Run,
+    shards: list[Shard],
+    report: OnProgress,
+    wait_for: Callable[[int], None] = lambda number: None,
+) -> None:
+    done, total = 0, sum(shard.articles for shard in shards)
+    for number, shard in enumerate(shards):
+        wait_for(number)
+        for name, stage in SHARD_STAGES.items():
+            report(name, done, total)
+            stage(database, run, shard)
+            report(name, done + shard.articles, total)
+        done += shard.articles
 
 
 def begin(
@@ -160,6 +167,8 @@ def backfill_job(
 
 def finish(database: Database, run: Run) -> Summary:
     """A run has succeeded only if it read every file and left none of its articles waiting."""
+    with database.transaction() as cursor:
+        shared_blocks.clear(cursor, run.run_id)
     with database.transaction() as cursor:
         summary = runs.summary(cursor, run)
         left = backlog.left_by(cursor, run)

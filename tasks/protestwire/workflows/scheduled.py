@@ -5,6 +5,8 @@ from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import asdict, fields
 from functools import partial
+from heapq import nlargest
+from pathlib import Path
 from typing import Any, TypeVar
 
 from protestwire.errors import ProtestwireError, TransientError
@@ -15,7 +17,8 @@ from protestwire.schema.dates import Period, typed_day
 from protestwire.schema.reading import in_form_terms
 from protestwire.settings import Settings
 from protestwire.stages import planning
-from protestwire.stages.ingest import give_up, ingest_file
+from protestwire.stages.ingest import give_up, help_with_file, ingest_file
+from protestwire.stages.sharing.reading import helpers_for
 from protestwire.store import airflow_schema
 from protestwire.store.database import Database, open_database
 from protestwire.store.runs import backlog, progress, run_files, runs
@@ -27,6 +30,8 @@ log = logging.getLogger(__name__)
 # A task is a new process that loads its libraries again, so it must have enough to do.
 FILES_PER_TASK = 50
 BYTES_PER_TASK = 50_000_000
+# More large files than this keep the workers busy by themselves.
+MOST_SHARED_FILES = 8
 SHARDS_PER_TASK = 10
 # A large backlog gets longer tasks, while leaving a few to run side by side.
 MOST_SHARDS_PER_TASK = 100
@@ -42,7 +47,10 @@ Shards = list[dict[str, Any]]
 def begin(
     settings: Settings, run_name: str, params: Mapping[str, Any], filed_under: Period | None = None
 ) -> list[list[int]]:
-    """Returns, for each ingest task, the first and last position of its files."""
+    """Returns, for each ingest task, the first and last position of its files.
+
+    A third number marks a task that only helps with another's large file.
+    """
     paths = params.get("paths")
     job = Job("run" if paths else "inbox")
     return _begin(settings, run_name, params, paths or [settings.inbox_folder()], job, filed_under)
@@ -68,7 +76,8 @@ def _begin(
     with open_database(settings) as database:
         run = pipeline.begin(database, run_name, paths, options, model_name, job, filed_under)
         with database.transaction() as cursor:
-            return file_groups(runs.waiting_files(cursor, run))
+            files = runs.waiting_files(cursor, run)
+    return sorted([*file_groups(files), *_helping(files)], key=lambda task: (task[0], len(task)))
 
 
 def paths_in(params: Mapping[str, Any]) -> list[str]:
@@ -92,10 +101,23 @@ def file_groups(files: Sequence[RunFile]) -> list[list[int]]:
     return groups
 
 
+def _helping(files: Sequence[RunFile]) -> Iterator[list[int]]:
+    """Not for a remote file, which each would download. Its task starts processes of its own."""
+    local = (file for file in files if isinstance(file.path, Path))
+    for file in nlargest(MOST_SHARED_FILES, local, key=lambda file: file.size):
+        for number in range(min(helpers_for(file.size), 1 + file.size // BYTES_PER_TASK)):
+            yield [file.position, file.position, number]
+
+
 def ingest(settings: Settings, run_name: str, files: Sequence[int]) -> None:
+    first, last, *helper = files
     with _joined(settings, run_name) as (database, run):
         with database.transaction() as cursor:
-            waiting = runs.waiting_files(cursor, run, *files)
+            waiting = runs.waiting_files(cursor, run, first, last)
+        if helper:
+            for file in waiting:
+                help_with_file(database, run, file)
+            return
         interruptions = []
         for file in waiting:
             with database.transaction() as cursor:
@@ -104,7 +126,8 @@ def ingest(settings: Settings, run_name: str, files: Sequence[int]) -> None:
                 give_up(database, run, file, f"{attempts - 1} attempts to read it never ended")
                 continue
             try:
-                ingest_file(database, run, file, is_last_attempt=attempts == backlog.MOST_ATTEMPTS)
+                is_last = attempts == backlog.MOST_ATTEMPTS
+                ingest_file(database, run, file, is_last_attempt=is_last, has_helpers=True)
             except InterruptedDownloadError as error:
                 interruptions.append(f"{file.path}: {error}.")
         _log_unreadable(database, run, waiting)

@@ -83,6 +83,7 @@ WHERE file_id IN (TABLE whole_files);
 UPDATE run_files SET error = 'the file has been forgotten'
 WHERE error IS NOT NULL AND {is_at_or_below("file")};
 DELETE FROM unreadable_files WHERE {is_at_or_below("file")};
+DELETE FROM shared_blocks;
 
 DELETE FROM records WHERE ctid IN (SELECT address FROM lost_records);
 UPDATE records SET raw = NULL FROM trimmed

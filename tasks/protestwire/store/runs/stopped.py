@@ -5,18 +5,16 @@ from protestwire.store.airflow_schema import has_ended
 from protestwire.store.database import Cursor
 from protestwire.store.runs.runs import COMMAND_LINE, Run
 
+# Only Airflow knows whether one of its runs has been killed.
+MAY_BE_AT_WORK = f"""state = 'running' AND (name <> '{COMMAND_LINE}' OR EXISTS (
+    SELECT FROM pg_locks WHERE locktype = 'advisory' AND objid = run_id
+    AND classid = hashtext('protestwire run')::oid))"""
 _IS_LEFT = """former.outcome IN ('waiting', 'growing') AND former.member = 0
               AND backfill.run_id = former.run_id AND backfill.kind = 'backfill'"""
 
 
 def is_backfill_at_work(cursor: Cursor) -> bool:
-    cursor.execute(
-        """SELECT name FROM runs WHERE kind = 'backfill' AND state = 'running'
-           AND (name <> %s OR EXISTS (
-               SELECT FROM pg_locks WHERE locktype = 'advisory' AND objid = run_id
-               AND classid = hashtext('protestwire run')::oid))""",
-        [COMMAND_LINE],
-    )
+    cursor.execute(f"SELECT name FROM runs WHERE kind = 'backfill' AND {MAY_BE_AT_WORK}")
     return not all(has_ended(cursor, name) for (name,) in cursor.fetchall())
 
 
