@@ -19,6 +19,7 @@ from protestwire.store.database import Cursor
 from protestwire.store.views import exports, overview, status
 from protestwire.store.views.export_layouts import LAYOUTS
 from protestwire.workflows.study.scopes import scoped
+from protestwire_pages import estimates
 from protestwire_pages.access import Reader
 from protestwire_pages.filters import filter_form, filters_of
 from protestwire_pages.requests import PageRequest, page_database, reading
@@ -40,6 +41,7 @@ def show(request: Reader) -> Response:
             filters = _scope_alone(cursor, request)
             return request.page("overview.html", 400, problem=error, filters=filters, **form)
         shown = contents(cursor, filters, paging.size, paging.offset)
+        shown["validated"] = estimates.card(cursor, request, filters)
         is_due = tallies.is_due(cursor)
     page = request.page(
         "overview.html", problem=None, filters=filters, paging=paging, **form, **shown
@@ -74,6 +76,16 @@ def report(request: Reader) -> Response:
         page = self_contained(cursor, filters_of(cursor, request))
     headers = {"Content-Disposition": 'attachment; filename="report.html"'}
     return Response(page, 200, headers, "text/html")
+
+
+@router.get("/estimates")
+def download_estimates(request: Reader) -> Response:
+    file = TemporaryFile()  # noqa: SIM115
+    with reading() as cursor:
+        table = estimates.table(cursor, request, filters_of(cursor, request))
+        formats.write_table(table, file, "csv")
+    headers = {"Content-Disposition": f'attachment; filename="{table.name}.csv"'}
+    return StreamingResponse(_pieces(file), 200, headers, "text/csv")
 
 
 @router.get("/runs")

@@ -3,6 +3,7 @@
 import io
 from collections.abc import Collection, Iterable, Mapping
 from datetime import date, datetime
+from numbers import Integral
 from os import PathLike, fspath
 from typing import Any, get_args
 
@@ -40,6 +41,12 @@ def names(given: object, keyword: str) -> list[str]:
     if not all(isinstance(name, str) for name in listed):
         raise ProtestwireError(f"`{keyword}` must be text, or a list of texts.")
     return listed
+
+
+def whole(given: object, keyword: str) -> int | None:
+    if given is not None and (isinstance(given, bool) or not isinstance(given, Integral)):
+        raise ProtestwireError(f"`{keyword}` must be a whole number.")
+    return None if given is None else int(given)
 
 
 def day(given: object) -> date | None:

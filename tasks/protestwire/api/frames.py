@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 
 import pandas as pd
 
-from protestwire.schema.tables import Cells
+from protestwire.schema.tables import Cells, Table
 
 # Any other, such as a list, stays a Python object.
 _DTYPES = {
@@ -28,3 +28,9 @@ def frame(columns: Sequence[tuple[str, str]], rows: Iterable[Cells]) -> pd.DataF
         for (_, type_), values in zip(columns, cells, strict=True)
     )
     return pd.DataFrame(dict(enumerate(typed))).set_axis([name for name, _ in columns], axis=1)
+
+
+def noted_frame(table: Table, notes: list[str]) -> pd.DataFrame:
+    found = frame([(column.name, column.type) for column in table.columns], table.rows)
+    found.attrs["warnings"] = notes
+    return found

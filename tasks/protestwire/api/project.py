@@ -14,9 +14,10 @@ import pandas as pd
 
 from protestwire.api import arguments
 from protestwire.api.arguments import PathName, one_of, path_name, several
-from protestwire.api.frames import frame
+from protestwire.api.frames import frame, noted_frame
 from protestwire.api.progress import progress_bars
 from protestwire.api.results import Exported, RunSummary, summarise
+from protestwire.api.samples import Samples
 from protestwire.api.scopes import Scopes
 from protestwire.api.variables import Variables
 from protestwire.api.wording import python_errors
@@ -31,6 +32,7 @@ from protestwire.store.database import Cursor, Database, connected, server_url
 from protestwire.store.views import counts, exports, queries
 from protestwire.store.views.export_layouts import LAYOUTS
 from protestwire.workflows import running
+from protestwire.workflows.estimates.estimating import estimates
 from protestwire.workflows.exporting import Export, omissions
 from protestwire.workflows.forgetting import forget as forgetting
 from protestwire.workflows.forgetting.forget import Forgotten
@@ -86,6 +88,10 @@ class Project:
         self._release()
 
     @property
+    def samples(self) -> Samples:
+        return Samples(self._connected)
+
+    @property
     def scopes(self) -> Scopes:
         return Scopes(self._transaction)
 
@@ -133,18 +139,33 @@ class Project:
             return _with_warnings(found, cursor, layout, chosen)
 
     @python_errors()
-    def counts(self, by: str | Sequence[str] = (), **filters: object) -> pd.DataFrame:
+    def counts(
+        self,
+        by: str | Sequence[str] = (),
+        *,
+        validated: bool = False,
+        sample: int | None = None,
+        **filters: object,
+    ) -> pd.DataFrame:
         """The number of `events` by country, region, place, kind, day, week, month, year and more.
 
         A period is given by its first day. It is missing for events whose date is unknown or does
         not fit in one period, so the counts add up to all events. By `form` or `issue`, an event
         counts under each that it has. There are no rows of zeros: `panel` has those.
+
+        `validated` gives `raw` and `corrected` counts, and a 95% interval from `low` to `high`, by
+        the checked `samples` up to the number `sample`. `attrs["warnings"]` says what they cover.
         """
+        if sample is not None and not validated:
+            raise ProtestwireError("`sample` needs `validated=True`.")
         chosen = arguments.event_filters(filters)
         with self._connected() as database, exports.snapshot(database) as cursor:
             chosen = scoped(cursor, chosen)
             known = counts.groupings(chosen.variables)
             groupings = [one_of(name, known, "grouping") for name in several(by)]
+            if validated:
+                estimated = estimates(cursor, groupings, chosen, arguments.whole(sample, "sample"))
+                return noted_frame(estimated.table, estimated.notes)
             found = frame(*counts.count_events(cursor, groupings, chosen))
             notes = left_out.of_groupings(cursor, chosen, groupings)
             notes += [one.note for one in chosen.variables if one.name in groupings]

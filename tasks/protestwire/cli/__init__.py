@@ -30,7 +30,7 @@ from protestwire.cli.models import (
     train,
     train_coder,
 )
-from protestwire.cli.study import compare, panel, scopes, variables
+from protestwire.cli.study import compare, estimates, panel, scopes, variables
 from protestwire.errors import ProtestwireError
 from protestwire.settings import Settings, keras_variables
 from protestwire.text.display import printable
@@ -63,6 +63,8 @@ for command in (
     variables.variables,
     export.export,
     panel.panel,
+    estimates.sample,
+    estimates.estimate,
     report.report,
     database.sql,
     database.status,

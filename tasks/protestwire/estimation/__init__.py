@@ -1,0 +1,1 @@
+"""Counts corrected by a checked sample of articles: design, shares, intervals. No database."""

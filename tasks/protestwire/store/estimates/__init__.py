@@ -1,0 +1,1 @@
+"""Samples of articles, what they were drawn from, and the shares of events in both."""
