@@ -12,7 +12,7 @@ import psutil
 
 from protestwire import settings
 from protestwire.downloads import conda_package
-from protestwire.launcher import watchdog
+from tests.cluster import watched
 from tests.support import is_alive, wait_until
 
 
@@ -67,9 +67,9 @@ class Cluster:
     def start(self, name):
         command = map(self.local, self.services[name]["command"])
         with (self.folder / f"{name}.log").open("a") as log:
-            # Tethered, so that nothing is left even if the tests are killed.
+            # Watched, so that nothing is left even if the tests are killed.
             self.running[name] = psutil.Popen(
-                [sys.executable, "-m", watchdog.__name__, *command],
+                [sys.executable, watched.__file__, *command],
                 env=self.environment(name),
                 cwd=self.folder,
                 stdin=subprocess.PIPE,

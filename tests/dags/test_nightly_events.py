@@ -128,7 +128,7 @@ def test_a_killed_airflow_leaves_no_process_and_a_bad_file_fails_the_next_run(da
     write_lines(folder / "bad.csv", "url,title", "x,y")
     arguments = ["demo", str(folder), "--text-column", "inhalt"]
     with subprocess.Popen([*PROTESTWIRE, *arguments], stderr=subprocess.PIPE, text=True) as process:
-        assert any("classify: running" in line for line in process.stderr)
+        assert any("classify: started" in line for line in process.stderr)
         family = psutil.Process(process.pid).children(recursive=True)
         process.kill()
     wait_until(lambda: not any(map(is_alive, family)))

@@ -128,7 +128,6 @@ def served(server_url, migrated_template, tmp_path_factory):
             settings = Settings.from_environment()
             settings.inbox_folder().mkdir()
             database = stack.enter_context(open_database(settings))
-            environment.prepare(database)
             port = services.free_port(0)
             airflows = environment.variables(database, port)
         keep_first_rows(database)
@@ -139,7 +138,11 @@ def served(server_url, migrated_template, tmp_path_factory):
             with suppress(httpx.TransportError):
                 return site.client().get("")
 
-        stack.enter_context(services.running(["api-server"], api, airflows)).wait_until(answers)
+        with environment.preparing(database):
+            airflow = stack.enter_context(
+                services.running(["migrate", "api-server"], api, airflows)
+            )
+            airflow.wait_until(answers)
         yield site
 
 
@@ -193,11 +196,11 @@ def scheduler(site):
     """The rest of Airflow, for this test alone. The first nightly run has ended."""
     query(site.database, f"TRUNCATE {airflow_schema.NAME}.dag_run CASCADE")
     started_at = datetime.now(UTC)
-    settings = site.database.settings
-    dags = [Api(site.api.address, settings, name) for name in (NIGHTLY, RETRAIN, EVALUATE)]
     site.api.make_pools()
     components = ["dag-processor", "scheduler"]
     with services.running(components, site.api, site.airflow_variables) as airflow:
-        airflow.wait_until(lambda: all(dag.has_parsed_dag_since(started_at) for dag in dags))
+        airflow.wait_until(
+            lambda: site.api.has_parsed_since(started_at, [NIGHTLY, RETRAIN, EVALUATE])
+        )
         finished_runs(site.api, 1)
         yield

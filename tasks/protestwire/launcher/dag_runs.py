@@ -3,15 +3,17 @@
 import logging
 import time
 from collections.abc import Callable
-from contextlib import AbstractContextManager
+from contextlib import AbstractContextManager, suppress
 from dataclasses import dataclass
 from datetime import date
+from threading import Thread
 from typing import Any
 
 from protestwire import lang
 from protestwire.errors import ProtestwireError
 from protestwire.launcher.names import BACKFILL, NIGHTLY, run_name
 from protestwire.launcher.services import Airflow, for_one_run
+from protestwire.places import index
 from protestwire.readers.base import ReadOptions
 from protestwire.readers.files import url_secrets
 from protestwire.readers.files.finding import locate
@@ -26,7 +28,7 @@ from protestwire.workflows.scheduled import paths_in
 
 log = logging.getLogger(__name__)
 
-SECONDS_BETWEEN_LOOKS = {NIGHTLY: 1, BACKFILL: 4}
+SECONDS_BETWEEN_LOOKS = {NIGHTLY: 0.5, BACKFILL: 4}
 
 Conf = dict[str, Any]
 
@@ -72,22 +74,32 @@ def run_demo(database: Database, conf: Conf, model_name: str | None) -> tuple[Da
     model = portable_name(database, model_name)
     # Here a failed download is one line; in a task it would be a log to look for.
     lang.download_pipelines()
-    shown: set[tuple[str, str]] = set()
+    Thread(target=_prepare_places, daemon=True).start()
+    shown: set[str] = set()
 
     def look() -> None:
-        for task in airflow.api.active_tasks(run.run_id):
-            if task not in shown:
-                log.info("  %s: %s", task[0], task[1].replace("_", " "))
-                shown.add(task)
+        for task, state in airflow.api.begun_tasks(run.run_id):
+            line = f"  {task}: {'up for retry' if state == 'up_for_retry' else 'started'}"
+            if line not in shown:
+                log.info("%s", line)
+                shown.add(line)
 
     with for_one_run(database) as airflow:
         run_id = _trigger(airflow, "demo", conf | {"model": model})
         run = DagRun(database, airflow, NIGHTLY, run_id)
         try:
-            return run, run.follow(look)
+            state = run.follow(look)
+            look()
+            return run, state
         except KeyboardInterrupt:
             run.abandon()
             raise
+
+
+def _prepare_places() -> None:
+    """On first use, while Airflow starts. The task that needs them reports a failure."""
+    with suppress(ProtestwireError):
+        index.prepare()
 
 
 def backfill_conf(
@@ -127,7 +139,7 @@ def run_backfill(
 
 def _trigger(airflow: Airflow, prefix: str, conf: Conf) -> str:
     """Airflow stores a run's conf, so a secret reaches only one that inherits our environment."""
-    if not airflow.processes and any(map(url_secrets.is_hidden, paths_in(conf))):
+    if not airflow.process and any(map(url_secrets.is_hidden, paths_in(conf))):
         raise ProtestwireError(
             "The URL may hold a secret, which the Airflow that is up would have to store. "
             "Load it with `protestwire run`, or download it first."
@@ -144,7 +156,7 @@ def _show_progress(dag_run: DagRun, show: OnNotice) -> None:
 
 
 def _leave(run: DagRun) -> None:
-    if run.airflow.processes:
+    if run.airflow.process:
         run.abandon()
         log.info("Finished work is kept. Repeat the command to resume.")
     else:

@@ -4,6 +4,8 @@ import logging
 import os
 import subprocess
 import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import replace
 from importlib.metadata import version
 from urllib.parse import quote, urlencode
@@ -25,7 +27,12 @@ HOST = "127.0.0.1"
 # The user's own AIRFLOW__ variables win over these.
 TUNING = {
     "AIRFLOW__CORE__PARALLELISM": str(SLOTS_FOR_BACKFILL + 1 + SLOTS_KEPT_FREE),
-    "AIRFLOW__SCHEDULER__SCHEDULER_IDLE_SLEEP_TIME": "0.5",
+    # Each task waits for the scheduler to wake.
+    "AIRFLOW__SCHEDULER__SCHEDULER_IDLE_SLEEP_TIME": "0.25",
+    # `preparing` has seen to it.
+    "AIRFLOW__DATABASE__CHECK_MIGRATIONS": "False",
+    # Tasks inherit the scheduler's imports. Python 3.14 would start them anew.
+    "AIRFLOW__CORE__MP_START_METHOD": "fork",
     # Five seconds are too few when the first tasks of several DAGs start together.
     "AIRFLOW__WORKERS__EXECUTION_API_TIMEOUT": "30",
     # So that tasks cut off by a crash are retried within a minute or two.
@@ -84,6 +91,20 @@ def variables(
 
 def prepare(database: Database) -> None:
     """Create or upgrade Airflow's tables, once for each version of Airflow."""
+    with preparing(database) as must_migrate:
+        if must_migrate:
+            output = database.settings.airflow_home() / "logs" / "migrate.log"
+            with output.open("w") as file:
+                migration = subprocess.run(
+                    [*AIRFLOW, "db", "migrate"], env=variables(database), stdout=file, stderr=file
+                )
+            if migration.returncode:
+                raise ProtestwireError(f"Airflow could not prepare its tables. See {output}.")
+
+
+@contextmanager
+def preparing(database: Database) -> Iterator[bool]:
+    """Yields whether `airflow db migrate` must run within. Others wait meanwhile."""
     airflow_schema.require_reachable(database)
     logins.passwords(database.settings)
     folder = database.settings.airflow_home()
@@ -93,14 +114,9 @@ def prepare(database: Database) -> None:
             is_current = airflow_schema.ensure(cursor) == installed
         # The same command writes airflow.cfg, with the keys that all components must share.
         if is_current and (folder / "airflow.cfg").exists():
+            yield False
             return
         log.info("Preparing Airflow's tables")
-        output = folder / "logs" / "migrate.log"
-        with output.open("w") as file:
-            migration = subprocess.run(
-                [*AIRFLOW, "db", "migrate"], env=variables(database), stdout=file, stderr=file
-            )
-        if migration.returncode:
-            raise ProtestwireError(f"Airflow could not prepare its tables. See {output}.")
+        yield True
         with database.transaction() as cursor:
             airflow_schema.mark(cursor, installed)

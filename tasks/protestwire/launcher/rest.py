@@ -1,5 +1,6 @@
 """The few calls of Airflow's REST API that the commands need."""
 
+from collections.abc import Iterable
 from contextlib import suppress
 from datetime import UTC, datetime
 from typing import Any
@@ -23,12 +24,13 @@ class Api:
         self.dag = f"/api/v2/dags/{dag_id}"
         self._client = httpx.Client(base_url=address, timeout=120, trust_env=False)
 
-    def has_parsed_dag_since(self, moment: datetime) -> bool:
+    def has_parsed_since(self, moment: datetime, dag_ids: Iterable[str]) -> bool:
+        dags = (self.call("GET", f"/api/v2/dags/{name}", allow=404) for name in dag_ids)
+        times = (dag.get("last_parsed_time") for dag in dags)
         try:
-            parsed = self.call("GET", self.dag, allow=404).get("last_parsed_time")
+            return all(parsed and datetime.fromisoformat(parsed) >= moment for parsed in times)
         except TransientError:
             return False
-        return parsed is not None and datetime.fromisoformat(parsed) >= moment
 
     def make_pools(self) -> None:
         for name, (slots, description) in POOLS.items():
@@ -61,12 +63,12 @@ class Api:
     def run_state(self, run_id: str) -> str:
         return str(self.call("GET", f"{self.dag}/dagRuns/{quote(run_id)}")["state"])
 
-    def active_tasks(self, run_id: str) -> list[tuple[str, str]]:
-        """Id and state of the tasks that are running or about to be tried again."""
-        path = f"{self.dag}/dagRuns/{quote(run_id)}/taskInstances?state=running&state=up_for_retry"
-        return [
-            (task["task_id"], task["state"]) for task in self.call("GET", path)["task_instances"]
-        ]
+    def begun_tasks(self, run_id: str) -> list[tuple[str, str]]:
+        """Id and state of the latest tasks that have begun and not failed, in their order."""
+        states = "state=running&state=success&state=up_for_retry"
+        path = f"{self.dag}/dagRuns/{quote(run_id)}/taskInstances?{states}&order_by=-start_date"
+        tasks = self.call("GET", f"{path}&limit=5")["task_instances"]
+        return [(task["task_id"], task["state"]) for task in reversed(tasks)]
 
     def abandon(self, run_id: str) -> None:
         self.call("PATCH", f"{self.dag}/dagRuns/{quote(run_id)}", {"state": "failed"})

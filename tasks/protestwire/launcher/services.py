@@ -7,15 +7,16 @@ import sys
 import time
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from datetime import UTC, datetime
 from pathlib import Path
 from typing import IO
 
 from protestwire import locks
 from protestwire.errors import ProtestwireError
-from protestwire.launcher import environment, watchdog
-from protestwire.launcher.environment import AIRFLOW, HOST
+from protestwire.launcher import components, environment
+from protestwire.launcher.components import API_SERVER, DAG_PROCESSOR, MIGRATION, SCHEDULER
+from protestwire.launcher.environment import HOST
 from protestwire.launcher.names import BACKFILL, EVALUATE, NIGHTLY, RETRAIN
 from protestwire.launcher.rest import Api
 from protestwire.settings import Settings
@@ -24,19 +25,21 @@ from protestwire.store.database import Database
 log = logging.getLogger(__name__)
 
 SECONDS_TO_START = 300
-# Stopped in reverse, so that tasks can still report to the API server.
-COMPONENTS = ("api-server", "dag-processor", "scheduler")
 
 
 @dataclass(frozen=True)
 class Airflow:
     api: Api
-    processes: dict[str, subprocess.Popen[bytes]] = field(default_factory=dict)
+    # None if it is borrowed.
+    process: subprocess.Popen[bytes] | None = None
 
     def check(self) -> None:
-        for name, process in self.processes.items():
-            if process.poll() is not None:
-                raise ProtestwireError(f"Airflow's {name} has stopped. See {self.log_file(name)}.")
+        if not self.process or (status := self.process.poll()) is None:
+            return
+        parts = {status: name for name, status in components.EXIT_STATUSES.items()}
+        name = parts.get(status, "launcher")
+        fault = " could not prepare its tables" if name == MIGRATION else f"'s {name} has stopped"
+        raise ProtestwireError(f"Airflow{fault}. See {self.api.logs / name}.log.")
 
     def wait_until(self, is_ready: Callable[[], bool]) -> None:
         deadline = time.monotonic() + SECONDS_TO_START
@@ -44,10 +47,7 @@ class Airflow:
             self.check()
             if time.monotonic() > deadline:
                 raise ProtestwireError(f"Airflow did not get ready. See {self.api.logs}.")
-            time.sleep(0.5)
-
-    def log_file(self, component: str) -> Path:
-        return self.api.logs / f"{component}.log"
+            time.sleep(0.1)
 
 
 @contextmanager
@@ -117,48 +117,47 @@ def _started(
     database: Database, lock: IO[str], port: int, *, follow_schedule: bool, dag_id: str = NIGHTLY
 ) -> Iterator[Airflow]:
     port = free_port(port)
-    environment.prepare(database)
     variables = environment.variables(database, port, follow_schedule=follow_schedule)
-    log.info("Starting Airflow")
-    started_at = datetime.now(UTC)
     api = Api(f"http://{HOST}:{port}", database.settings, dag_id)
-    with running(COMPONENTS, api, variables, [lock.fileno()]) as airflow:
-        needed = [NIGHTLY, BACKFILL, *([RETRAIN, EVALUATE] if follow_schedule else [])]
-        dags = [Api(api.address, database.settings, name) for name in needed]
-        airflow.wait_until(lambda: all(dag.has_parsed_dag_since(started_at) for dag in dags))
+    needed = [NIGHTLY, BACKFILL, RETRAIN, EVALUATE] if follow_schedule else [dag_id]
+    with ExitStack() as stack:
+        with environment.preparing(database) as must_migrate:
+            log.info("Starting Airflow")
+            started_at = datetime.now(UTC)
+            parts = [MIGRATION] * must_migrate + [API_SERVER, DAG_PROCESSOR, SCHEDULER]
+            airflow = stack.enter_context(running(parts, api, variables, [lock.fileno()]))
+            airflow.wait_until(lambda: api.has_parsed_since(started_at, needed))
         api.make_runnable()
         yield airflow
 
 
 @contextmanager
 def running(
-    components: Sequence[str], api: Api, variables: dict[str, str], held: Sequence[int] = ()
+    parts: Sequence[str], api: Api, variables: dict[str, str], held: Sequence[int] = ()
 ) -> Iterator[Airflow]:
     """The processes keep the files of `held` open, and so their locks."""
-    airflow = Airflow(api)
-    with ExitStack() as stack:
-        for name in components:
-            command = [*AIRFLOW, name, *(["--skip-serve-logs"] if name == "scheduler" else [])]
-            airflow.processes[name] = stack.enter_context(
-                subprocess.Popen(
-                    [sys.executable, "-P", "-m", watchdog.__name__, *command],
-                    env=variables,
-                    stdin=subprocess.PIPE,
-                    stdout=stack.enter_context(airflow.log_file(name).open("w")),
-                    stderr=subprocess.STDOUT,
-                    pass_fds=held,
-                    start_new_session=True,
-                )
-            )
-        stack.callback(_stop, airflow)
-        yield airflow
-
-
-def _stop(airflow: Airflow) -> None:
-    """Popen's own exit does not wait after a Ctrl-C."""
-    log.info("Stopping Airflow")
-    for process in reversed(airflow.processes.values()):
-        process.communicate()
+    with (
+        (api.logs / "launcher.log").open("w") as output,
+        subprocess.Popen(
+            [sys.executable, "-P", "-m", components.__name__, api.logs, *parts],
+            env=variables,
+            stdin=subprocess.PIPE,
+            stdout=output,
+            stderr=subprocess.STDOUT,
+            pass_fds=held,
+            start_new_session=True,
+        ) as process,
+    ):
+        airflow = Airflow(api, process)
+        try:
+            yield airflow
+        finally:
+            log.info("Stopping Airflow")
+            # Popen's own exit does not wait after a Ctrl-C.
+            process.communicate()
+            # A part that died takes the API server along, and so is the cause of any other error.
+            if process.returncode in components.EXIT_STATUSES.values():
+                airflow.check()
 
 
 def free_port(port: int) -> int:
