@@ -21,6 +21,8 @@ cluster: .env
 
 # Many images set this, and then every process that a test starts compiles the package again.
 check test: export PYTHONDONTWRITEBYTECODE :=
+# Each core has a worker, and a waiting thread of OpenBLAS spins.
+check test: export OPENBLAS_NUM_THREADS := 1
 
 # The tests that need no server and no TensorFlow.
 check: lint

@@ -1,3 +1,4 @@
+import gc
 import os
 import runpy
 import uuid
@@ -26,11 +27,12 @@ settings.register_profile(
 )
 settings.load_profile("seeded")
 
+THRIFT = Path(__file__).parent / "thrifty/sitecustomize.py"
 GUARD = Path(__file__).parent / "quick/sitecustomize.py"
 SLOW_FIXTURES = {"server_url", "outside_data"}
 LONGEST = (
     ("tests/cluster/test_topology", "tests/dags/"),
-    ("tests/pages/test_pages", "tests/workflows/test_coder_learning"),
+    ("tests/pages/", "tests/workflows/test_coder_learning"),
 )
 
 
@@ -44,10 +46,11 @@ def pytest_addoption(parser):
 
 
 def pytest_configure(config):
+    runpy.run_path(THRIFT)
     if config.option.quick:
         runpy.run_path(GUARD)
-        paths = [str(GUARD.parent), os.environ.get("PYTHONPATH")]
-        os.environ["PYTHONPATH"] = os.pathsep.join(filter(None, paths))
+    paths = [str((GUARD if config.option.quick else THRIFT).parent), os.environ.get("PYTHONPATH")]
+    os.environ["PYTHONPATH"] = os.pathsep.join(filter(None, paths))
 
 
 def pytest_ignore_collect(collection_path, config):
@@ -64,6 +67,11 @@ def pytest_collection_modifyitems(config, items):
         config.hook.pytest_deselected(items=[item for item in items if is_slow(item)])
         items[:] = [item for item in items if not is_slow(item)]
     items[:] = longest_first(items)
+
+
+def pytest_collection_finish():
+    """What was imported stays, so no collection of garbage need walk it."""
+    gc.freeze()
 
 
 def longest_first(items):

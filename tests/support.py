@@ -1,7 +1,5 @@
 import io
 import json
-import os
-import subprocess
 import sys
 import tarfile
 import time
@@ -16,6 +14,7 @@ from protestwire.stages.ingest import ingest_file
 from protestwire.store.runs import runs
 from protestwire.store.runs.runs import Job
 from protestwire.workflows.pipeline import begin
+from tests.forked import started
 
 PROTESTWIRE = [sys.executable, "-m", "protestwire"]
 STRIKE = "Hundreds of nurses went on strike on Monday over pay."
@@ -43,14 +42,9 @@ def with_settings(database, **changes):
 
 
 def protestwire(*arguments, expect=0, feed=None, **variables):
-    result = subprocess.run(
-        [*PROTESTWIRE, *map(str, arguments)],
-        env=os.environ | {name: str(value) for name, value in variables.items()},
-        input=feed,
-        capture_output=True,
-        text=True,
-        timeout=600,
-    )
+    """A test of the interpreter's own start or exit uses `PROTESTWIRE` and `subprocess`."""
+    with started(*arguments, feed=feed, **variables) as ended:
+        result = ended()
     assert result.returncode == expect, result.stdout + result.stderr
     assert "Traceback" not in result.stderr
     return result

@@ -86,13 +86,13 @@ def test_a_killed_run_shows_in_status_and_the_next_one_finishes(database, run):
         (["classify", __file__], "Cannot read"),
     ],
 )
-def test_mistakes_get_one_line(database_url, arguments, message):
+def test_mistakes_get_one_line(database, arguments, message):
     result = protestwire(*arguments, expect=1)
     (line,) = result.stderr.splitlines()
     assert (message in line, result.stdout) == (True, "")
 
 
-def test_sql_output_is_safe_for_spreadsheets_and_terminals(database_url):
+def test_sql_output_is_safe_for_spreadsheets_and_terminals(database):
     select = r"SELECT '=1+1' AS f, -5 AS n, '50%' AS p, true AS b, NULL AS z, E'a,\nb' AS t"
     expected = 'f,n,p,b,z,t\n\'=1+1,-5,50%,true,,"a,\nb"\n'
     assert protestwire("sql", "--csv", select).stdout == expected

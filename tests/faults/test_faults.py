@@ -5,9 +5,7 @@ import io
 import json
 import random
 import signal
-import subprocess
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import contextmanager
 
 import pytest
 from hypothesis import given, settings
@@ -23,10 +21,10 @@ from protestwire.store.database import open_database
 from protestwire.store.runs.backlog import MOST_ATTEMPTS
 from protestwire.workflows.pipeline import run_pipeline
 from tests.faults.traps import mend, on_insert, trap
+from tests.forked import started
 from tests.support import (
     GERMAN,
     MARCH,
-    PROTESTWIRE,
     STRIKE,
     WEATHER,
     ingest,
@@ -94,17 +92,6 @@ def news(tmp_path):
     return tmp_path / "in"
 
 
-@contextmanager
-def running(path):
-    with subprocess.Popen(
-        [*PROTESTWIRE, "run", path], stderr=subprocess.PIPE, text=True
-    ) as process:
-        try:
-            yield process
-        finally:
-            process.kill()
-
-
 def poison_id(database, news):
     ingest(database, news)
     return query(database, f"SELECT article_id FROM articles WHERE text = '{POISON}'")[0][0]
@@ -113,7 +100,7 @@ def poison_id(database, news):
 @pytest.mark.parametrize("table", WRITTEN_BY.values(), ids=WRITTEN_BY)
 def test_sigkill_in_each_stage(database, run, news, table):
     clean = clean_run(database, news)
-    with trap(database, table) as sprung, running(news):
+    with trap(database, table) as sprung, started("run", news):
         sprung()
     assert query(database, f"SELECT count(*) FROM {table}") == [(0,)]
     assert run(news).error is None
@@ -124,16 +111,16 @@ def test_postgresql_restarted_in_mid_run(home, news):
     with open_database(Settings.from_environment()) as database:
         clean = clean_run(database, news)
         on_insert(database, "sentences", "PERFORM pg_sleep(600)")
-        with running(news) as process:
+        with started("run", news) as ended:
             sleeping = "SELECT 1 FROM pg_stat_activity WHERE wait_event = 'PgSleep'"
             wait_until(lambda: query(database, sleeping))
             server = server_of(home)
             # An immediate shutdown: the next start has to recover from the log.
             server.send_signal(signal.SIGQUIT)
-            message = process.communicate()[1]
-        assert process.returncode == 1
-        assert "The database failed" in message.splitlines()[-1]
-        assert "Traceback" not in message
+            result = ended()
+        assert result.returncode == 1
+        assert "The database failed" in result.stderr.splitlines()[-1]
+        assert "Traceback" not in result.stderr
         wait_until(lambda: not is_alive(server))
     with open_database(Settings.from_environment()) as database:
         mend(database)
@@ -260,7 +247,7 @@ def test_one_article_that_kills_the_process(database, run, news):
     clean = clean_run(database, news)
     poison = IS_POISON.format(poison_id(database, news))
     for _ in range(MOST_ATTEMPTS):
-        with trap(database, "sentences", poison) as sprung, running(news):
+        with trap(database, "sentences", poison) as sprung, started("run", news):
             sprung()
     for _ in range(2):
         assert run(news).error is None

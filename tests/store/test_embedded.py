@@ -104,14 +104,15 @@ def test_an_unreachable_server_is_one_line_without_the_password(url, closed_port
     assert "secret" not in line
 
 
-def test_a_failed_download_says_what_to_do(closed_port):
+def test_a_failed_download_says_what_to_do(closed_port, monkeypatch):
     # Not below tmp_path, which is private: root would fall back on its shared cache.
     with tempfile.TemporaryDirectory() as cache:
         Path(cache).chmod(0o755)
-        mirror = f"http://127.0.0.1:{closed_port}/mirror"
-        result = protestwire(
-            "status", expect=1, PROTESTWIRE_CACHE=cache, PROTESTWIRE_CONDA_CHANNEL=mirror
-        )
+        monkeypatch.setenv("PROTESTWIRE_CACHE", cache)
+        monkeypatch.setenv("PROTESTWIRE_CONDA_CHANNEL", f"http://127.0.0.1:{closed_port}/mirror")
+        # Not forked: the downloader's thread must not abort the interpreter's exit.
+        result = subprocess.run([*PROTESTWIRE, "status"], capture_output=True, text=True)
+    assert result.returncode == 1
     _, error = result.stderr.splitlines()
     assert error.startswith("Error: Cannot download postgresql=18")
     assert "PROTESTWIRE_DATABASE_URL" in error

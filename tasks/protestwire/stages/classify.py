@@ -50,12 +50,17 @@ def classify(database: Database, run: Run, shard: Shard) -> None:
     work_through(database, shard, "classify", work, prepare)
 
 
-@lru_cache(1)
 def loaded_model(folder: Path, version: str, settings: Settings) -> "Classifier":
+    """Projects in one process share it."""
+    return _loaded(folder, version, settings.uses_screen, settings.device)
+
+
+@lru_cache(1)
+def _loaded(folder: Path, version: str, uses_screen: bool, device: str) -> "Classifier":
     # Imported here: it takes seconds, and the DAG files import this module.
     from protestwire.models.classifier import Classifier
 
-    classifier = Classifier.as_set(folder, settings)
+    classifier = Classifier.load(folder, screen=uses_screen, device=device)
     screening = ", behind a screen of words" if classifier.serving.screen else ""
     log.info("Classifying with %s on the %s%s", version, classifier.device, screening)
     return classifier
