@@ -209,11 +209,17 @@ FOR EACH STATEMENT EXECUTE FUNCTION note_events();
 
 INSERT INTO event_changes SELECT change.* FROM events, event_change(events, 1) AS change;
 
--- The overview's lists ---------------------------------------------------------------------------
+-- The pages' lists -------------------------------------------------------------------------------
 
 CREATE INDEX latest_events_idx ON events (event_date DESC NULLS LAST, event_id);
 CREATE INDEX rejected_records_idx ON records (file_id) WHERE reason IS NOT NULL;
 CREATE INDEX outdone_records_idx ON records (article_id) WHERE raw IS NOT NULL;
+
+-- With its order among equals, or the queue would sort a hundredth of all sentences.
+DROP INDEX predictions_by_doubt;
+CREATE INDEX predictions_by_doubt
+ON predictions (round(abs(probability - 0.5) * 100), hashtext(article_id || position::text))
+WHERE NOT is_screened_out;
 
 -- Columns that mean what another relation's do ---------------------------------------------------
 

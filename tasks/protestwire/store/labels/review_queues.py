@@ -27,7 +27,7 @@ _QUEUES = {
         WHERE NOT is_screened_out AND {IS_FREE}
           AND NOT EXISTS (SELECT FROM {_LABELLED} WHERE article_id = sentences.article_id
                           AND (text = sentences.text OR split = 'test'))
-        ORDER BY round(abs(probability - 0.5) * 100), md5(%(by)s || article_id || position)""",
+        ORDER BY round(abs(probability - 0.5) * 100), hashtext(article_id || position::text)""",
     "random": f"""
         SELECT article_id, position, text, NULL FROM sampled_sentences AS sampled
         WHERE sample_id = %(sample)s AND NOT EXISTS ({ANSWER}) AND {IS_FREE}
