@@ -30,6 +30,7 @@ from protestwire.store.database import open_database
 REPEATS = 9
 # A page that is slower than this in all is asked no more.
 SECONDS_PER_PAGE = 6
+FILES = ("download", "report", "estimates")
 PATHS = (
     "",
     "?page=100",
@@ -89,11 +90,12 @@ def pages(client: httpx.Client) -> dict[str, str]:
     found = {f"/{path}": path for path in PATHS}
     unread = ["", "review"]
     for path in unread:
-        for link in re.findall(rf'href="{PAGES}/([^"?#]*)', client.get(path).text):
+        answer = client.get(path)
+        for link, query in re.findall(rf'href="{PAGES}/([^"?#]*)([^"#]*)', answer.text):
             name = "/" + re.sub(r"[\w-]*\d[\w-]*", "ID", link)
             if name not in found and not link.startswith("static/"):
-                found[name] = link
-                unread += [link] * (link not in ("download", "report"))
+                found[name] = link + unescape(query)
+                unread += [found[name]] * (link not in FILES)
     return found
 
 

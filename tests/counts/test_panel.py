@@ -56,7 +56,9 @@ def test_an_outlet_covers_where_it_is_at_home_or_often_reports(project, database
     query(database, "UPDATE outlets SET country_code = 'GB' WHERE name = 'Coast'")
     query(database, "UPDATE event_reports SET article_id = 'n1' WHERE event_id = 'pune'")
     query(database, "UPDATE articles SET source = NULL WHERE source = 'Site'")
+    query(database, "UPDATE articles SET published_on = NULL WHERE article_id = 'i1'")
     panel = project.panel(from_="2021-01-01", to="2021-05-31")
+    assert "leave out 1 article with no date" in panel.attrs["warnings"][-2]
     assert series(panel, "articles")["KE"] == series(panel, "articles")["GB"] == [2, 0, 2, 1, 0]
     assert series(panel, "events")["GB"] == [0, None, 0, 0, None]
     assert "1 outlet with no known home" in panel.attrs["warnings"][-1]

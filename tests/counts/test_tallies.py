@@ -168,9 +168,10 @@ def test_writers_of_one_day_wait_neither_for_each_other_nor_for_a_fold(project, 
 
 def test_the_chart_has_the_panels_numbers(project, database):
     query(database, "UPDATE articles SET published_on = '2025-01-01' WHERE article_id = 'n1'")
-    tallies.fold(database)
     days = {"from": "2021-01-10", "to": "2024-12-30", "country": "KE"}
     bars, panel = overview(database, **days)["timeline"], project.panel(**days)
+    tallies.fold(database)
+    assert overview(database, **days)["timeline"] == bars
     assert (bars.unit, bars.articles) == ("month", list(panel.articles))
     assert bars.events["demonstration"][:5] == [1, None, 0, 0, None]
     assert bars.left_out == {"dated only by week": 1}

@@ -13,10 +13,12 @@ _OF_ALL = """SELECT published_on, original_articles AS articles FROM day_tallies
 _OF_SOURCE = f"""SELECT published_on, articles - unclassified AS articles
                  FROM (TABLE article_tallies UNION ALL TABLE article_changes) AS parts
                  WHERE {IS_OF_SOURCE}"""
-# An outlet that has come since the last fold may cover any country.
-_COVERS = """coalesce(source, '') NOT IN (
-    SELECT coalesce(source, '') FROM kept_outlet_countries
-    GROUP BY 1 HAVING NOT bool_or(country_code IS NULL OR country_code = ANY(%(countries)s)))"""
+# Working out afresh what outlets cover reads every report, so it is done only during a run.
+_COVERS = """coalesce(source, '') IN (
+    SELECT coalesce(source, '') FROM (
+        SELECT * FROM kept_outlet_countries WHERE NOT EXISTS (TABLE article_changes)
+        UNION ALL SELECT * FROM outlet_countries WHERE EXISTS (TABLE article_changes)) AS covering
+    WHERE country_code IS NULL OR country_code = ANY(%(countries)s))"""
 _BY_OUTLET = "SELECT source, published_on, original_articles AS articles FROM"
 # Whole months, and the days of the two in which the filter begins and ends.
 _BY_MONTH = f"""

@@ -7,7 +7,7 @@ from protestwire.errors import ProtestwireError
 from protestwire.schema.fields import FILTERS
 from protestwire.schema.filters import SCOPE, Filters, with_scope
 from protestwire.schema.tables import Column, Table
-from protestwire.store.database import Cursor
+from protestwire.store.database import Cursor, one_row
 from protestwire.store.views.event_filters import chosen, parameters
 from protestwire.store.views.exports import columns_of, streamed
 
@@ -88,6 +88,11 @@ def homeless_outlets(cursor: Cursor) -> int:
            AND NOT EXISTS (SELECT FROM outlets WHERE name = source AND is_country_set)"""
     )
     return cursor.rowcount
+
+
+def undated_articles(cursor: Cursor) -> int:
+    cursor.execute("SELECT sum(original_articles) FROM daily_articles WHERE published_on IS NULL")
+    return int(one_row(cursor)[0] or 0)
 
 
 def _cells(filters: Filters) -> str:

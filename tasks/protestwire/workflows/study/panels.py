@@ -37,6 +37,8 @@ def panel(
     notes = []
     if reasons := left_out.of_periods(cursor, filters, shape.period, needs_country=True):
         notes.append(f"The panel leaves out {left_out.in_words(reasons)}.")
+    if undated := stored.undated_articles(cursor):
+        notes.append(f"The denominators leave out {count(undated, 'article')} with no date.")
     if homeless := stored.homeless_outlets(cursor):
         notes.append(
             f"The articles of {count(homeless, 'outlet')} with no known home count for every "
