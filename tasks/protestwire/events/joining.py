@@ -7,6 +7,12 @@ from protestwire.events.lineage import event_to_join
 from protestwire.events.merging import ReportGroup, merge
 from protestwire.schema.events import Report
 
+# For a checked event, where a report has to choose between two.
+MOST_SPEAKING = 20
+
+# A group's pinned reports, by their event.
+Pinned = dict[str, list[Report]]
+
 
 @dataclass(frozen=True)
 class Membership:
@@ -33,7 +39,7 @@ def sort_out(
     joined: dict[Report, str] = {}
     of_other_events: ReportGroup = []
     for group in groups:
-        if not (pinned := [report for report in group if report.pinned_to]):
+        if not (pinned := _pinned_in(group)):
             free.append(group)
             continue
         for report in (one for one in group if not one.pinned_to):
@@ -57,17 +63,29 @@ def sort_out(
     return [group for group in free if group[0] not in joined], joined
 
 
-def _matches(reports: Sequence[Report], corrected: Sequence[Report]) -> dict[Report, ReportGroup]:
+def _matches(reports: Sequence[Report], corrected: Sequence[Report]) -> dict[Report, Pinned]:
     """The corrected reports that each is grouped with, if any."""
     return {
         report: pinned
         for group in (merge([*reports, *corrected]) if reports else ())
-        if (pinned := [one for one in group if one.pinned_to])
+        if (pinned := _pinned_in(group))
         for report in group
         if not report.pinned_to
     }
 
 
-def _choice(report: Report, was: Membership, pinned: Sequence[Report]) -> str:
-    stays = any(one.pinned_to == was.event_id for one in pinned)
-    return str(was.event_id if stays else event_to_join(report, pinned))
+def _pinned_in(group: ReportGroup) -> Pinned:
+    pinned: Pinned = {}
+    for report in group:
+        if report.pinned_to:
+            pinned.setdefault(report.pinned_to, []).append(report)
+    return pinned
+
+
+def _choice(report: Report, was: Membership, pinned: Pinned) -> str:
+    if was.event_id in pinned:
+        return was.event_id
+    if len(pinned) == 1:
+        return next(iter(pinned))
+    speaking = [one for reports in pinned.values() for one in reports[:MOST_SPEAKING]]
+    return str(event_to_join(report, speaking))

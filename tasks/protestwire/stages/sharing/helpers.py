@@ -3,6 +3,7 @@
 Not multiprocessing: it would run a user's script again, and its workers outlive a killed parent.
 """
 
+import gc
 import io
 import json
 import logging
@@ -128,6 +129,8 @@ def _stop_with_parent(database: Database) -> None:
 
 def _main() -> None:
     signal.signal(signal.SIGINT, signal.default_int_handler)
+    # The work makes millions of small objects, and hardly any cycles.
+    gc.set_threshold(100_000)
     ours = logging.getLogger("protestwire")
     ours.addHandler(_ToParent())
     ours.setLevel(logging.INFO)
