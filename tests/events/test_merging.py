@@ -10,6 +10,7 @@ from protestwire import lang
 from protestwire.events.candidates import MOST_COMPARED, batches, pairs_in
 from protestwire.events.content import content_words
 from protestwire.events.days import told_days
+from protestwire.events.joining import Membership, sort_out
 from protestwire.events.lineage import copies_in
 from protestwire.events.merging import facts_of, merge
 from protestwire.events.sameness import Profile
@@ -217,6 +218,19 @@ def test_towns_within_reach_are_one_place_in_any_direction():
         near = Place("FR", None, "Other", 9, 48.85 + north, 2.35 + east, "city")
         text = "Nurses marched over unpaid allowances."
         assert len(names(report("a", text), report("b", text, place=near))) == events
+
+
+def test_news_of_two_checked_events_stays_where_it_was_or_joins_the_likelier():
+    fees, rent = "tuition fees campus", "rent landlords campus"
+    pinned = [
+        replace(report(f"{text}{n}", text), pinned_to=text)
+        for text in (fees, rent)
+        for n in range(30)
+    ]
+    new, old = report("new", rent), report("old", rent)
+    were = {new: Membership(), old: Membership(fees, is_checked=True)}
+    assert sort_out([[*pinned, new, old]], [], were) == ([], {new: rent, old: fees})
+    assert sort_out([[*pinned[:30], new]], [], were) == ([], {new: fees})
 
 
 def test_a_change_to_a_long_strike_reads_all_of_it():
