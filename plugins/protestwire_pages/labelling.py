@@ -95,7 +95,8 @@ def undo(request: Writer, queue: str) -> Response:
 def skip(request: Writer, queue: str) -> Response:
     with writing() as cursor:
         sample = _sample(cursor, request, queue)
-        queues.skip(cursor, queue, request.user, _shown(request), sample)
+        item = review_queues.dispute(cursor, request.number("number")) or _shown(request)
+        queues.skip(cursor, queue, request.user, item, sample)
     return request.go_to(f"/review/{queue}", sample=sample)
 
 

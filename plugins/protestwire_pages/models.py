@@ -5,11 +5,10 @@ from collections.abc import Sequence
 
 from fastapi import APIRouter, Response
 
-from protestwire.errors import ProtestwireError
 from protestwire.launcher.names import EVALUATE, RETRAIN
 from protestwire.models import catalogue, saved
 from protestwire.stages import registry
-from protestwire.store.database import Cursor, NamedRow
+from protestwire.store.database import NamedRow
 from protestwire.store.events import event_backlog
 from protestwire.store.labels import labels
 from protestwire.store.models import drift, evaluations, jobs, models, promotions
@@ -37,14 +36,16 @@ def show(request: Reader) -> Response:
         drifts = drift.newest(cursor, drift.WEEKS_RECORDED)
         return request.page(
             "models.html",
-            current=_in_use(cursor, saved.SENTENCES),
-            coder=_in_use(cursor, saved.CODER),
+            model_in_use=promotion.in_use(cursor, page_settings(), saved.SENTENCES),
+            coder_in_use=promotion.in_use(cursor, page_settings(), saved.CODER),
             overrides={
                 variable: registry.asked_for(None, page_settings(), task)
                 for task, variable in registry.OVERRIDING_VARIABLES.items()
             },
             promoted=[registry.promoted(cursor, task) for task in catalogue.DEFAULTS],
-            to_read=dict(status.backfill_backlog(cursor)).get(following.awaited_version(cursor)),
+            to_read=dict(status.backfill_backlog(cursor)).get(
+                following.awaited_version(cursor) or ""
+            ),
             to_code=event_backlog.waiting(cursor).get("extract"),
             jobs=jobs.latest(cursor),
             fewest_labels=FEWEST_LABELS["train"],
@@ -72,29 +73,9 @@ def promote(request: Manager) -> Response:
 @router.post("/models/rollback")
 def roll_back(request: Manager) -> Response:
     with writing() as cursor:
-        promotions.lock(cursor)
-        # One that is undone already, as by a second click, leaves nothing to do.
-        for one in promotions.standing(cursor):
-            if one.promotion_id == request.number("promotion"):
-                if one != registry.promoted(cursor, one.task):
-                    raise ProtestwireError("Another model has been promoted since. Look again.")
-                promotion.undo_promotion(cursor, page_settings(), one.version, request.user, None)
+        number = request.number("promotion")
+        promotion.undo_numbered(cursor, page_settings(), number, request.user)
     return request.go_to("/models")
-
-
-def _in_use(cursor: Cursor, task: str) -> models.NewModel | dict[str, str]:
-    """Only a name, if an override names a model that this machine cannot read."""
-    promoted = registry.promoted(cursor, task)
-    name = registry.asked_for(None, page_settings(), task) or (
-        promoted.name if promoted else catalogue.DEFAULTS[task]
-    )
-    if model := models.find(cursor, name):
-        return model
-    try:
-        folder = catalogue.find_model(name, page_settings().home)
-        return registry.describe(cursor, saved.read_manifest(folder), name)
-    except ProtestwireError:
-        return {"name": name}
 
 
 def _score_lines(rows: Sequence[NamedRow]) -> Lines:

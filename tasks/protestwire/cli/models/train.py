@@ -66,8 +66,8 @@ def train(
     with progress() as report:
         training.train(settings, plan, report)
     folder = plan.folder
-    if plan.held_out:
-        print_evaluation(scoring.Scoring(folder, plan.held_out).report(settings))
+    if (held_out := scoring.Scoring(folder, plan.held_out)).has_unseen:
+        print_evaluation(held_out.report(settings))
     say(f"\nSaved in {folder}. Use it with: {program()} run --model {folder.name} PATH")
     if training.register(settings, folder):
         say(f"To use it from now on: {program()} models promote {folder.name}")

@@ -42,14 +42,14 @@ def labelled(cursor: Cursor, splits: Sequence[str] = SPLITS) -> list[LabelledSen
                FROM labelled_articles)
            SELECT text, is_event, kind, split,
                   article_name || CASE WHEN nth > 1 THEN ' #' || nth ELSE '' END,
-                  position, source, country, coalesce(weight, 1)
+                  position, source, country, NULL AS soft_label, coalesce(weight, 1)
            FROM sentence_labels JOIN named USING (labelled_article_id)
            LEFT JOIN {WEIGHTS} USING (labelled_sentence_id)
            WHERE split = ANY(%s) AND NOT is_withheld
            ORDER BY labelled_article_id, position, labelled_sentence_id""",
         [list(splits)],
     )
-    return [LabelledSentence(*row, weight=weight) for *row, weight in cursor]
+    return [LabelledSentence(*row) for row in cursor]
 
 
 def counts(cursor: Cursor) -> list[tuple[str, str, str, int, int, int]]:

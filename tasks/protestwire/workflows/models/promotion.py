@@ -28,6 +28,21 @@ def look_up(database: Database, name: str) -> models.Model | models.NewModel:
         return model or registry.describe(cursor, chosen.manifest, chosen.name)
 
 
+def in_use(cursor: Cursor, settings: Settings, task: str) -> tuple[str, models.NewModel | None]:
+    """The name of the model that runs use, and its entry unless this machine cannot read it."""
+    promoted = registry.promoted(cursor, task)
+    name = registry.asked_for(None, settings, task) or (
+        promoted.name if promoted else DEFAULTS[task]
+    )
+    if model := models.find(cursor, name):
+        return name, model
+    try:
+        manifest = saved.read_manifest(catalogue.find_model(name, settings.home))
+    except ProtestwireError:
+        return name, None
+    return name, registry.describe(cursor, manifest, name)
+
+
 def promote(database: Database, name: str, reason: str | None = None) -> bool:
     """False if it was current already. A model that only this machine has is registered first."""
     name = _usable(database, name)
@@ -81,6 +96,16 @@ def undo_promotion(
     promotions.add(cursor, undone.task, restored, version, by, reason, undone.promotion_id)
     following.queue_stored_articles(cursor, settings, undone.task)
     return undone.name, restored
+
+
+def undo_numbered(cursor: Cursor, settings: Settings, promotion_id: int, by: str) -> None:
+    """One that is undone already, as by a second click, leaves nothing to do."""
+    promotions.lock(cursor)
+    for one in promotions.standing(cursor):
+        if one.promotion_id == promotion_id:
+            if one != registry.promoted(cursor, one.task):
+                raise ProtestwireError("Another model has been promoted since. Look again.")
+            undo_promotion(cursor, settings, one.version, by, None)
 
 
 def remove(database: Database, name: str) -> models.Model:

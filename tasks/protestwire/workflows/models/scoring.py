@@ -8,6 +8,8 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from protestwire.errors import ProtestwireError
+from protestwire.models import saved
+from protestwire.models.evaluation.fairness import unseen
 from protestwire.readers.labelled.sentences import (
     read_labelled,
     read_labelled_files,
@@ -31,6 +33,10 @@ class Scoring:
     origin: str = ""
     by: Sequence[str] = ()
     against: Path | None = None
+
+    @property
+    def has_unseen(self) -> bool:
+        return bool(unseen(self.labelled, saved.seen_sentences(self.model)))
 
     def report(self, settings: Settings, keeps_seen: bool = False) -> "EvaluationReport":
         # Imported here, so that a mistake is reported before the model's libraries load.
