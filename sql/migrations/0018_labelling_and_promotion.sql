@@ -13,7 +13,10 @@ WITH periods AS (
            lead(drawn_at, 1, 'infinity') OVER (ORDER BY sample_id) AS replaced_at
     FROM samples
 ), answers AS (
-    SELECT sample_id, turn, min(labels.label_id) AS label_id, bool_or(labelled_at > drawn_at) AS is_own
+    SELECT sample_id, turn, min(labels.label_id) AS label_id,
+           -- A sentence that its article has twice was asked at its first turn only.
+           bool_or(labelled_at > drawn_at)
+               AND turn = min(turn) OVER (PARTITION BY sample_id, min(labelled_sentence_id)) AS is_own
     FROM periods JOIN sampled_sentences USING (sample_id)
     JOIN labelled_articles USING (article_id)
     JOIN labelled_sentences USING (labelled_article_id, text)

@@ -95,6 +95,13 @@ def test_every_row_is_kept_and_every_id_resolves(released):
     ((flagged,),) = released.query("SELECT count(DISTINCT article_id) FROM loaded_predictions")
     assert int(re.search(r"([\d,]+) articles to be coded", status)[1].replace(",", "")) >= flagged
     assert released.losses(released.stored) == {}
+    uncounted = """SELECT label_id FROM labels WHERE origin = 'review: random'
+                   EXCEPT SELECT label_id FROM sampled_sentences"""
+    assert released.query(uncounted) == []
+    # The queue gave out twenty at a time, so no more than that may now pass for skipped.
+    gaps = """SELECT max(turn) + 1 - count(*) FROM sampled_sentences WHERE label_id IS NOT NULL
+              GROUP BY sample_id"""
+    assert all(gap < 20 for (gap,) in released.query(gaps))
     events = {event_id for (event_id,) in released.query("SELECT event_id FROM events")}
     assert events == set(cited.values()) - {None}
     for (cited_id,) in released.query("SELECT min(cited_id) FROM event_ids GROUP BY state"):

@@ -20,7 +20,8 @@ from protestwire.stages import model_files
 from protestwire.stages.registry import locate_model, register, require_free_name
 from protestwire.store.database import open_database
 from protestwire.workflows import pipeline, scheduled
-from protestwire.workflows.models.promotion import in_use, promote, remove, roll_back
+from protestwire.workflows.models import promotion
+from protestwire.workflows.models.promotion import promote, remove, roll_back
 from tests.faults.traps import trap
 from tests.retraining_samples import LEARNING, sentence, shuffled, trained
 from tests.support import PROTESTWIRE, protestwire, query, story, with_settings, write_lines
@@ -275,7 +276,7 @@ def test_the_next_run_reads_stored_articles_with_the_current_model(database, ver
     with database.transaction() as cursor:
         for override, version in {None: "good", "poor": "poor", "default": "minilm"}.items():
             settings = with_settings(database, model_override=override).settings
-            name, model = in_use(cursor, settings, "sentences")
+            name, model = promotion.in_use(cursor, settings, "sentences")
             assert name == (override or "good") and model.version.startswith(version)
     assert run(3) == ["good"] * 3
     # What a person asks for afterwards stays.

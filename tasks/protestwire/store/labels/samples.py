@@ -14,9 +14,9 @@ ANSWER = f"""
       AND {IS_FROM_QUEUE}"""
 _REACHED = """(SELECT coalesce(max(turn), -1) FROM sampled_sentences
                WHERE sample_id = %(sample)s AND (label_id IS NOT NULL OR is_skipped))"""
-_FIRST_OPEN = """(SELECT min(turn) FROM sampled_sentences
-                  WHERE sample_id = %(sample)s AND article_id = %(article)s AND text = %(text)s
-                    AND label_id IS NULL)"""
+# A sentence that its article has twice is asked once.
+_FIRST_TURN = """(SELECT min(turn) FROM sampled_sentences
+                  WHERE sample_id = %(sample)s AND article_id = %(article)s AND text = %(text)s)"""
 # Of each test sentence that a sample has. They average 1, which is what other labels weigh.
 WEIGHTS = """(
     WITH scored AS (
@@ -102,7 +102,7 @@ def note_skip(cursor: Cursor, sample_id: int, article_id: str, text: str) -> Non
 def _note(cursor: Cursor, change: str, sample_id: int, article_id: str, text: str) -> None:
     cursor.execute(
         f"""UPDATE sampled_sentences AS sampled SET {change}
-            WHERE sample_id = %(sample)s AND turn = {_FIRST_OPEN}""",
+            WHERE sample_id = %(sample)s AND turn = {_FIRST_TURN}""",
         {"sample": sample_id, "article": article_id, "text": text},
     )
 
