@@ -10,8 +10,10 @@ from protestwire.store.views import article_texts, corrections, event_views, mar
 from protestwire.text.cleaning import storable
 from protestwire.workflows import correcting
 from protestwire.workflows.correcting import values
+from protestwire.workflows.study import answering
 from protestwire_pages import event_form
 from protestwire_pages.access import Reader, Writer
+from protestwire_pages.checking import variables
 from protestwire_pages.checking.corrections import CORRECTIONS_PER_PAGE
 from protestwire_pages.checking.forms import once, other_event
 from protestwire_pages.filters import filters_of
@@ -56,6 +58,7 @@ def _page(request: PageRequest, cited_id: str, problem: ProtestwireError | None 
         sources = event_views.articles(cursor, event_id, paging.size, paging.offset)
         check = event_checks.standing(cursor, [event_id]).get(event_id)
         own = corrections.LogFilters(event_id)
+        filters = filters_of(cursor, request)
         shown = {
             "cited": cited,
             "event_id": event_id,
@@ -67,7 +70,9 @@ def _page(request: PageRequest, cited_id: str, problem: ProtestwireError | None 
             "spans": marked_text.spans_of(cursor, event_id, [row["article_id"] for row in sources]),
             "duplicates": correcting.duplicates(cursor, event, DUPLICATES) if event else [],
             "corrections": corrections.log(cursor, own, history.size, history.offset),
-            "progress": event_views.progress(cursor, filters_of(cursor, request), event_id),
+            **variables.with_history(cursor, event_id),
+            "progress": event_views.progress(cursor, filters, event_id),
+            "scope": filters.scope,
         }
     if request.may_write:
         prepare_for_writes()
@@ -104,6 +109,10 @@ def _change(cursor: Cursor, request: PageRequest, action: str, event_id: str) ->
         sentences = {(key, int(at[:9])) for key, _, at in ticked if at.isdecimal()}
         reports = [int(value[:18]) for value in _sent(request, "report") if value.isdecimal()]
         return correcting.split(*who, sentences, reports, shown)
+    elif action == "answer":
+        variables.save(cursor, request, event_id)
+    elif action == "unanswer":
+        answering.undo(cursor, event_id, request.user, request.number("answer"))
     else:
         raise ProtestwireError("That is no correction. Use one of this page's buttons.")
     return event_id

@@ -38,16 +38,19 @@ CREATE TABLE variable_answers (
     answer_id   bigint GENERATED ALWAYS AS IDENTITY PRIMARY KEY,
     cited_id    text COLLATE "C" NOT NULL REFERENCES issued_event_ids,
     answers     jsonb NOT NULL,
+    article_id  text COLLATE "C" REFERENCES articles ON DELETE SET NULL,
     answered_by text NOT NULL,
     answered_at timestamptz NOT NULL DEFAULT clock_timestamp(),
     undone_by   text,
     undone_at   timestamptz
 );
 CREATE INDEX ON variable_answers (cited_id);
+CREATE INDEX ON variable_answers (article_id);
 COMMENT ON TABLE variable_answers IS 'Each time that a person coded variables of an event. event_answers has those that stand.';
 COMMENT ON COLUMN variable_answers.answer_id IS 'Number of the answer.';
 COMMENT ON COLUMN variable_answers.cited_id IS 'The event''s id at that time. The answer goes wherever event_ids says that it went.';
 COMMENT ON COLUMN variable_answers.answers IS 'The values that were changed, by variable. Null takes an answer back.';
+COMMENT ON COLUMN variable_answers.article_id IS 'The article that was open, if it was given in the checking queue.';
 COMMENT ON COLUMN variable_answers.answered_by IS 'The login or account that gave it.';
 COMMENT ON COLUMN variable_answers.answered_at IS 'When.';
 COMMENT ON COLUMN variable_answers.undone_by IS 'The login that undid it. Null if none has.';

@@ -5,10 +5,13 @@ from itertools import product
 import pytest
 
 from protestwire.errors import ProtestwireError
-from tests.event_samples import event_of, told
+from protestwire.schema.fields import Facts
+from protestwire.workflows import correcting
+from tests.event_samples import article_id, event_of, told
 from tests.support import query, write_lines
 from tests.workflows.correcting.steps import act, rebuild, undo
 
+MISSED = "University students say that their tuition fees and exams are unfair."
 NEWS = [
     f"{who} marched in {town} on Monday to protest against {what}."
     for town, (who, what) in product(
@@ -59,12 +62,18 @@ def test_predictions_follow_the_events_and_answers_outlast_everything(
     act(database, "merge", ids[32], ids[1])
     act(database, "merge", ids[3], ids[2])
     assert values(32, 3) == [(False, "person"), (True, "person")]
-    (article,) = query(database, "SELECT article_id FROM articles WHERE url LIKE '%/3'")[0]
-    act(database, "split", event_of(database, 3), {(article, 0)})
+    act(database, "split", event_of(database, 3), {(article_id(database, 3), 0)})
     assert values(2, 3) == [(True, "person"), (False, "person")]
     undo(database, 1)
     act(database, "confirm", ids[33])
     assert values(32, 33) == [(True, "predicted"), (False, "predicted")]
+
+    # The coder sees no event in this sentence, and it is predicted all the same.
+    run(write_lines(tmp_path / "missed.jsonl", told(36, MISSED)))
+    with database.transaction() as cursor:
+        facts = Facts(kind="demonstration", confidence=1)
+        correcting.add(cursor, article_id(database, 36), [0], "ana", facts)
+    assert values(36) == [(True, "predicted")]
 
     # To the classifier, today's coder is then a new one: it must learn again, not read on.
     query(database, "UPDATE variable_classifiers SET coder = 'older'")
@@ -78,4 +87,4 @@ def test_predictions_follow_the_events_and_answers_outlast_everything(
 
     project.variables.unfill("students")
     tally = project.variables.table().iloc[0]
-    assert (tally.answered, tally.predicted, tally.blank) == (32, 0, 4)
+    assert (tally.answered, tally.predicted, tally.blank) == (32, 0, 5)

@@ -5,8 +5,12 @@ from pathlib import Path
 
 import pandas as pd
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 
 from protestwire.errors import ProtestwireError
+from protestwire.exports.typed_variables import parse_answer
+from protestwire.schema.variables import Variable, written
 from protestwire.workflows.study import answering
 from tests.exports.samples import invoke
 from tests.support import query
@@ -113,3 +117,9 @@ def test_mistakes_are_refused_and_lose_nothing(coded):
     variables.remove("police", force=True)
     variables.add("police", "number")
     assert variables.table().answered.tolist() == [2, 2, 0]
+
+
+@given(st.floats(-1e299, 1e299) | st.booleans())
+def test_a_value_that_a_form_shows_is_read_back_the_same(value):
+    variable = Variable("own", "yes_no" if isinstance(value, bool) else "number")
+    assert parse_answer(variable, written(value)) == value

@@ -17,6 +17,7 @@ from protestwire.workflows.checking.codings import Coding
 from protestwire.workflows.correcting import values
 from protestwire_pages import event_form
 from protestwire_pages.access import Reader, Writer
+from protestwire_pages.checking import variables
 from protestwire_pages.checking.forms import once, other_event
 from protestwire_pages.filters import filter_form, filters_of
 from protestwire_pages.preloading import prepare_for_writes
@@ -57,6 +58,10 @@ def _page(request: PageRequest, problem: ProtestwireError | None = None) -> Resp
         place = turns.take(cursor, queue, request.user, wanted)
         opened = place.coding and showing.shown(place.coding)
         form = filter_form(cursor)
+        # A second coder's answers would change the events, and must not see the first's.
+        is_first = place.coding and not place.coding.turn.is_second
+        events = opened.events if opened and is_first else []
+        form |= variables.for_templates(cursor, [str(one.told.event_id) for one in events])
     prepare_for_writes()
     is_taken = wanted and not (opened and opened.article.article_id == wanted)
     return request.page(
@@ -112,6 +117,9 @@ def _act(coding: Coding, request: PageRequest, action: str) -> None:
             coding.merge(number, other if coding.turn.is_second else other_event(cursor, other))
         case "separate":
             coding.separate(number)
+        case "answer" if not coding.turn.is_second:
+            event_id = str(coding.event(number).event_id)
+            variables.save(cursor, request, event_id, coding.turn.article_id)
         case "add":
             article = article_texts.article(cursor, coding.turn.article_id)
             blank = event_form.blank(article.published_on if article else None)

@@ -50,11 +50,11 @@ def values_ever_given(cursor: Cursor, name: str) -> list[Value]:
     return [value for (value,) in cursor]
 
 
-def add(cursor: Cursor, by_event: Mapping[str, Answers], by: str) -> None:
+def add(cursor: Cursor, by_event: Mapping[str, Answers], by: str, article_id: str | None) -> None:
     cursor.execute(
-        """INSERT INTO variable_answers (cited_id, answers, answered_by)
-           SELECT *, %s FROM unnest(%s::text[], %s::jsonb[])""",
-        [by, list(by_event), [json.dumps(dict(answers)) for answers in by_event.values()]],
+        """INSERT INTO variable_answers (cited_id, answers, answered_by, article_id)
+           SELECT *, %s, %s FROM unnest(%s::text[], %s::jsonb[])""",
+        [by, article_id, list(by_event), [json.dumps(dict(one)) for one in by_event.values()]],
     )
 
 
@@ -79,3 +79,17 @@ def undo(cursor: Cursor, event_id: str, answer_id: int | None, by: str) -> Answe
         {"event": event_id, "answer": answer_id, "by": by},
     )
     return next((answers for (answers,) in cursor), None)
+
+
+def undo_in_article(cursor: Cursor, article_id: str, by: str, correction_id: int | None) -> bool:
+    """The person's latest there, if it came after that correction. Returns whether one did."""
+    cursor.execute(
+        """UPDATE variable_answers SET undone_by = %(by)s, undone_at = clock_timestamp()
+           WHERE answer_id = (SELECT max(answer_id) FROM variable_answers
+                              WHERE article_id = %(article)s AND answered_by = %(by)s
+                                AND undone_at IS NULL)
+             AND answered_at > ALL(SELECT corrected_at FROM event_corrections
+                                   WHERE correction_id = %(correction)s)""",
+        {"article": article_id, "by": by, "correction": correction_id},
+    )
+    return bool(cursor.rowcount)

@@ -14,6 +14,7 @@ from protestwire.schema.fields import Facts
 from protestwire.store.database import Cursor
 from protestwire.store.events import checking_queue
 from protestwire.store.events.article_checks import ArticleCheck, ToldEvent
+from protestwire.store.study import answers
 from protestwire.workflows import correcting
 
 
@@ -99,6 +100,9 @@ class FirstCoding(Coding):
 
     def undo(self) -> bool:
         made = checking_queue.corrections_of(self.cursor, self.turn.article_check_id)
+        latest = made[0]["correction_id"] if made else None
+        if answers.undo_in_article(self.cursor, self.turn.article_id, self.turn.checked_by, latest):
+            return True
         if made:
             correcting.undo(self.cursor, made[0]["correction_id"], self.turn.checked_by)
         return bool(made)

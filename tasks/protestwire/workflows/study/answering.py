@@ -44,12 +44,17 @@ def codings(cursor: Cursor, event_ids: Sequence[str]) -> dict[str, list[Coding]]
 
 
 def answer(
-    cursor: Cursor, typed: Mapping[str, Typed], by: str, seen: Mapping[str, Typed] | None = None
+    cursor: Cursor,
+    typed: Mapping[str, Typed],
+    by: str,
+    seen: Mapping[str, Typed] | None = None,
+    article_id: str | None = None,
 ) -> int:
     """By event id, which may since have been merged. Returns the number of events that changed.
 
     With `seen`, the answers that were on the person's screen, only what differs from them is
-    saved, and not over an answer that somebody has given meanwhile.
+    saved, and not over an answer that somebody has given meanwhile. `article_id` is open in
+    the checking queue.
     """
     variables.hold(cursor)
     answers.lock(cursor)
@@ -73,7 +78,7 @@ def answer(
                     f"{written(stored['value'])}. Nothing is saved: look again, then repeat yours."
                 )
             changes.setdefault(event_id, {})[name] = value
-    answers.add(cursor, changes, by)
+    answers.add(cursor, changes, by, article_id)
     return len(changes)
 
 
