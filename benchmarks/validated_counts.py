@@ -3,7 +3,8 @@
 Usage: python benchmarks/validated_counts.py [ARCHIVES], with 100 samples of each (20 by default).
 
 The coder errs differently in each of three countries. A simulated person checks each sample through
-the product's own order, shares and intervals. Everything is seeded.
+the product's own order, shares and intervals. As in the queue, they put right only the article at
+hand, and know nothing of other articles in which an event was missed. Everything is seeded.
 """
 
 import random
@@ -52,8 +53,6 @@ class Scenario:
     checked: int = 400
     # Of the articles whose event is missed, those that the sentence model finds unlikely too.
     hidden: float = 0.1
-    # Whether the checker parts two joined events whole, or takes out only the article at hand.
-    splits_whole: bool = True
     # It scales the coder's errors, but for the missed events.
     sloppiness: float = 1
 
@@ -66,7 +65,6 @@ SCENARIOS = {
     "800 of 200,000, few events": Scenario(200_000, 4_000, 800),
     "400 of 20,000, a third of the misses hidden": Scenario(hidden=0.33),
     "400 of 20,000, a precise coder, half hidden": Scenario(hidden=0.5, sloppiness=0.1),
-    "400 of 20,000, careless splits": Scenario(splits_whole=False),
 }
 
 
@@ -101,16 +99,19 @@ def invent(scenario: Scenario, chance: random.Random) -> Archive:
 
     countries = list(CODERS)
     for (country, coder), wrong in zip(CODERS.items(), countries[1:] + countries[:1], strict=True):
-        size, previous = round(coder.part * scenario.events), None
+        size = round(coder.part * scenario.events)
+        previous: FoundEvent | None = None
+        previous_checks: list[set[str]] = []
         archive.truth.update({country: size, ALL: size})
         for _ in range(size):
             event = coded = new_event(country)
-            if is_joined := previous and chance.random() < sloppy * coder.joins:
+            if previous and chance.random() < sloppy * coder.joins:
                 event, coded = replace(event, day=previous.day), previous
             # The more articles tell of it, the less likely is it missed in all.
             tellers = articles(1)
             is_missed = chance.random() < coder.misses ** len(tellers)
-            visible = set()
+            visible: set[str] = set()
+            joined: set[str] = set()
             for article in () if is_missed else tellers:
                 own = replace(event, event_id=f"e{next(numbers)}")
                 if chance.random() < coder.overlooks:
@@ -120,14 +121,18 @@ def invent(scenario: Scenario, chance: random.Random) -> Archive:
                 else:
                     told = own if chance.random() < sloppy * coder.repeats else coded
                     report(article, told, told == event)
-                    visible.add(article)
+                    (joined if told == previous else visible).add(article)
+            # A checker reads one article: those of the other event see no fault in the join.
+            for known in previous_checks:
+                known |= joined
+            previous, previous_checks = event, []
             for article in tellers:
-                is_alone = is_joined and not scenario.splits_whole
-                event_id = f"e{next(numbers)}" if is_alone or not visible else event.event_id
+                is_alone = article in joined or not visible
+                event_id = f"e{next(numbers)}" if is_alone else event.event_id
                 known = {article} if is_alone else visible | {article}
                 checked = CheckedEvent(event_id, country, event.day, str(next(numbers)), known)
                 archive.checks[article].append(checked)
-            previous = event
+                previous_checks.append(known)
         for _ in range(round(sloppy * coder.invents * size)):
             event = new_event(country)
             for article in articles(0.5):
