@@ -9,6 +9,9 @@ import pytest
 import protestwire as pw
 from protestwire.errors import ProtestwireError
 from protestwire.exports.typed_filters import parse_filters
+from protestwire.schema.fields import Facts
+from protestwire.store.events.checking_queue import Queue
+from protestwire.workflows.checking import turns
 from protestwire.workflows.estimates import sampling
 from protestwire.workflows.estimates.estimating import TOO_FEW, NoEstimate, estimates
 from protestwire.workflows.study.scopes import scoped
@@ -21,8 +24,9 @@ from tests.estimates.samples import (
     queue,
     report_sql,
 )
+from tests.event_samples import NAIROBI, NURSES, NURSES_AGAIN, STUDENTS, WIRE, article_id, told
 from tests.exports.samples import invoke
-from tests.support import query
+from tests.support import GERMAN, WEATHER, query, write_lines
 
 
 def merge(gone, kept):
@@ -201,3 +205,29 @@ def test_the_commands_and_python_say_what_to_do_and_agree(database, tmp_path):
         errors = (rows.checked_events - rows.predicted_events) / rows.sample_prob
         assert rows.predicted_events.sum() == pytest.approx(kenya.raw)
         assert kenya.raw + errors.sum() == pytest.approx(kenya.corrected, abs=0.001)
+
+
+def test_a_sample_checked_in_the_queue_counts_what_people_left(database, run, tmp_path):
+    texts = {"a": NURSES, "b": NURSES_AGAIN, "c": STUDENTS, "d": WIRE, "e": WEATHER, "f": GERMAN}
+    run(write_lines(tmp_path / "news.jsonl", *(told(*one) for one in texts.items())))
+    names = {article_id(database, name): name for name in texts}
+    assert draw(database) == 6
+    for _ in texts:
+        with database.transaction() as cursor:
+            coding = turns.take(cursor, Queue(sample_id=1), "ada").coding
+            name = names[coding.turn.article_id]
+            if name == "b":
+                coding.separate(0)
+            elif name == "d":
+                coding.reject(0, "no_event")
+            elif name == "e":
+                coding.add([0], Facts(kind="group_clash", place=NAIROBI, confidence=1))
+            turns.finish(turns.take(cursor, Queue(sample_id=1), "ada").coding)
+    assert [row[2:5] for row in estimated(database, "country", "kind").rows] == [
+        ("demonstration", 1, 0),
+        ("demonstration", 2, 3),
+        ("group_clash", 0, 1),
+    ]
+    with pw.open() as project:
+        project.forget(article=article_id(database, "c"), yes=True, progress=False)
+    assert estimated(database).rows[0][:2] == (2, 3)

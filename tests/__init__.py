@@ -1,0 +1,1 @@
+"""A package, or the `tests` that ppi-python installs would be imported in its place."""
