@@ -51,10 +51,11 @@ def panel(
     from protestwire.exports.typed_filters import parse_filters
     from protestwire.store.counts.panel import Shape
     from protestwire.store.database import open_database
-    from protestwire.workflows.study.panels import PanelFile
+    from protestwire.workflows.study.panels import write_panel
+    from protestwire.workflows.study.table_files import TableFile
 
     shape = Shape(period, level, by)
-    asked = PanelFile(target_of(file), parse_filters(given), shape, format_name, force)
+    filters, asked = parse_filters(given), TableFile(target_of(file), format_name, force)
     with open_database(settings) as database:
-        rows = asked.write(database, tell)
+        rows = write_panel(database, asked, filters, shape, tell)
     tell(f"Wrote {count(rows, 'row')}{'' if file == '-' else f' to {file}'}.")

@@ -1,14 +1,5 @@
 """A panel of places and periods: as a table, or written to a file."""
 
-from contextlib import ExitStack
-from dataclasses import dataclass
-from functools import partial
-from pathlib import Path
-from typing import BinaryIO
-
-from protestwire.errors import ProtestwireError
-from protestwire.exports import formats
-from protestwire.exports.drafts import check_file, check_room, drafted
 from protestwire.places import gazetteer
 from protestwire.schema.filters import Filters
 from protestwire.schema.progress import OnNotice
@@ -17,10 +8,10 @@ from protestwire.store.counts import left_out
 from protestwire.store.counts import panel as stored
 from protestwire.store.counts.panel import Shape
 from protestwire.store.database import Cursor, Database
-from protestwire.store.views import exports
 from protestwire.text.display import count
 from protestwire.workflows.exporting import omissions
 from protestwire.workflows.study.scopes import scoped
+from protestwire.workflows.study.table_files import Noted, TableFile
 
 COUNTRY_MONTHS = Shape()
 
@@ -47,37 +38,14 @@ def panel(
     return table, notes
 
 
-@dataclass(frozen=True)
-class PanelFile:
-    """It is checked when it is made, before a database is needed."""
+def write_panel(
+    database: Database, file: TableFile, typed: Filters, shape: Shape, warn: OnNotice
+) -> int:
+    """Returns the number of rows."""
 
-    target: Path | BinaryIO
-    filters: Filters
-    shape: Shape
-    format_name: str | None = None
-    force: bool = False
+    def table(cursor: Cursor) -> Noted:
+        filters = scoped(cursor, typed)
+        made, notes = panel(cursor, filters, shape)
+        return made, [*omissions(cursor, "events", filters), *notes]
 
-    def __post_init__(self) -> None:
-        if formats.format_for(self.target, self.format_name) == "geojson":
-            raise ProtestwireError("A panel has no points. Write it as csv, dta, parquet or xlsx.")
-        if isinstance(self.target, Path):
-            if self.target.is_dir():
-                raise ProtestwireError(f"{self.target} is a folder. Name a file.")
-            check_file(self.target, force=self.force)
-            check_room(self.target)
-
-    def write(self, database: Database, warn: OnNotice) -> int:
-        """Returns the number of rows."""
-        with ExitStack() as stack:
-            output = self.target
-            if isinstance(output, Path):
-                draft = stack.enter_context(drafted(output, partial(check_file, force=self.force)))
-                output = stack.enter_context(draft.open("wb"))
-            cursor = stack.enter_context(exports.snapshot(database))
-            filters = scoped(cursor, self.filters)
-            table, notes = panel(cursor, filters, self.shape)
-            for warning in (*omissions(cursor, "events", filters), *notes):
-                warn(warning)
-            formats.write_table(table, output, formats.format_for(self.target, self.format_name))
-            output.flush()
-            return table.size
+    return file.write(database, table, warn)
