@@ -31,6 +31,7 @@ REPEATS = 9
 # A page that is slower than this in all is asked no more.
 SECONDS_PER_PAGE = 6
 FILES = ("download", "report", "estimates")
+DRAWS = {"draw sentences": ("review", "review/samples"), "draw articles": ("samples", "samples")}
 PATHS = (
     "",
     "?page=100",
@@ -42,6 +43,9 @@ PATHS = (
     "?form=riot",
     "?text=police",
     "?source=Outlet+9&checked=no",
+    "check",
+    "check?sample=1",
+    "samples",
     "review",
     "review/uncertain",
     "review/random",
@@ -88,7 +92,7 @@ def form_of(client: httpx.Client, path: str) -> dict[str, str]:
 def pages(client: httpx.Client) -> dict[str, str]:
     """The path of each by its name. Of those that differ only in an id, the first."""
     found = {f"/{path}": path for path in PATHS}
-    unread = ["", "review"]
+    unread = ["", "check", "samples", "review"]
     for path in unread:
         answer = client.get(path)
         for link, query in re.findall(rf'href="{PAGES}/([^"?#]*)([^"#]*)', answer.text):
@@ -109,9 +113,8 @@ def view(client: httpx.Client, path: str) -> float:
     return seconds(partial(client.get, path))
 
 
-def draw_samples(client: httpx.Client) -> float:
-    """So that the queues have something to show."""
-    return seconds(partial(client.post, "review/samples", data=form_of(client, "review")))
+def send(client: httpx.Client, page: str, action: str) -> float:
+    return seconds(partial(client.post, action, data=form_of(client, page)))
 
 
 def label(client: httpx.Client) -> float:
@@ -122,7 +125,10 @@ def label(client: httpx.Client) -> float:
 def compared(name: str, *timers: Callable[[], float], repeats: int = REPEATS) -> list[str]:
     rounds: list[list[float]] = []
     while len(rounds) < repeats and sum(map(sum, rounds)) < SECONDS_PER_PAGE:
-        rounds.append([timer() for timer in timers])
+        try:
+            rounds.append([timer() for timer in timers])
+        except httpx.HTTPStatusError as error:
+            return [name, "", "", f"status {error.response.status_code}"]
     small, large = map(statistics.median, zip(*rounds, strict=True))
     return [name, f"{small:.3f}", f"{large:.3f}", f"{large / small:.1f}"]
 
@@ -131,7 +137,11 @@ def main(articles: int = 1_000_000) -> None:
     sizes = (articles // 10, articles)
     with tempfile.TemporaryDirectory() as homes, ExitStack() as stack:
         clients = [stack.enter_context(served(Path(homes, str(size)), size)) for size in sizes]
-        drawing = compared("draw samples", *(partial(draw_samples, c) for c in clients), repeats=1)
+        # First, so that the queues have something to show.
+        draws = [
+            compared(name, *(partial(send, client, *paths) for client in clients), repeats=1)
+            for name, paths in DRAWS.items()
+        ]
         paths = list(map(pages, clients))
         rows = [
             compared(
@@ -142,7 +152,7 @@ def main(articles: int = 1_000_000) -> None:
         ]
         rows.append(compared("label, and get the next", *(partial(label, c) for c in clients)))
     headers = ["median seconds", *(f"{size:,} articles" for size in sizes), "ratio"]
-    print_table(headers, [*rows, drawing])
+    print_table(headers, [*rows, *draws])
 
 
 if __name__ == "__main__":
