@@ -127,6 +127,8 @@ def keras_variables(device: str = "auto") -> dict[str, str]:
     """For a program to set in its own process, since no call does what they do."""
     defaults = {
         "KERAS_BACKEND": "tensorflow",
+        # Or ONNX Runtime reports to Microsoft, from a thread that a forked task would lack.
+        "ORT_DISABLE_TELEMETRY": "1",
         "TF_CPP_MIN_LOG_LEVEL": "3",
         # TensorFlow leaves oneDNN off on many AMD processors, where it is much the faster too.
         "TF_ENABLE_ONEDNN_OPTS": "1",
