@@ -14,6 +14,7 @@ x-environment: &environment
   PROTESTWIRE_EVALUATE_SCHEDULE: ${PROTESTWIRE_EVALUATE_SCHEDULE:-}
   PROTESTWIRE_USERS: ${PROTESTWIRE_USERS:-}
   PROTESTWIRE_CONDA_CHANNEL: ${PROTESTWIRE_CONDA_CHANNEL:-}
+  ORT_DISABLE_TELEMETRY: "1"
   no_proxy: api-server,127.0.0.1,${no_proxy:-localhost}
 
   AIRFLOW_HOME: /data/airflow
@@ -31,6 +32,9 @@ x-environment: &environment
   AIRFLOW__DATABASE__SQL_ALCHEMY_CONN_ASYNC: ""
   AIRFLOW__CELERY__BROKER_URL: redis://:${REDIS_PASSWORD:?run make .env}@redis:6379/0
   AIRFLOW__CELERY__SYNC_PARALLELISM: "1"
+  # A worker imports these once, and its tasks inherit them.
+  AIRFLOW__CELERY__EXTRA_CELERY_CONFIG: >-
+    {"imports": ["protestwire.launcher.wiring", "protestwire.stages.merge", "spacy"]}
   # The defaults, one and five seconds, are too short for a busy machine.
   AIRFLOW__CELERY__OPERATION_TIMEOUT: "30"
   AIRFLOW__WORKERS__EXECUTION_API_TIMEOUT: "30"
