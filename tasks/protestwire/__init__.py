@@ -17,6 +17,7 @@ __all__ = [
     "extract",
     "inspect",
     "open",
+    "verify_release",
 ]
 
 _MODULES = {
@@ -28,6 +29,7 @@ _MODULES = {
     "Project": "project",
     "open": "project",
     "Forgotten": "project",
+    "verify_release": "releases",
     "Exported": "results",
     "RunSummary": "results",
 }
@@ -37,6 +39,7 @@ if TYPE_CHECKING:
     from protestwire.api.extraction import Event, extract
     from protestwire.api.inspection import Inspection, inspect
     from protestwire.api.project import Project, open
+    from protestwire.api.releases import verify_release
     from protestwire.api.results import Exported, RunSummary
     from protestwire.workflows.forgetting.forget import Forgotten
 else:

@@ -120,6 +120,7 @@ def test_places_without_coordinates(read):
     assert "Alabama" in first(lone + "2020-01-01,Chicago\n2020-01-01,Atlanta\n")
     assert "Springfield as" in read("date,place\n2020-01-01,Springfield\n").warnings[0]
     assert first("year,month,day,country\n2020,1,2,NA\n") == "Namibia"
+    assert first("date,place,country\n2020-01-02,Pune,NA\n") == "Pune, Maharashtra, India"
     assert first("date,lat,lon\n2020-01-01,0.1 S,34.76\n").endswith("Kisumu County, Kenya")
 
 

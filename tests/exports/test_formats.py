@@ -18,6 +18,8 @@ from protestwire.exports import xlsx
 from protestwire.exports.drafts import drafted
 from protestwire.exports.formats import FORMATS, write_table
 from protestwire.schema.tables import Column, Table
+from tests.exports.samples import invoke
+from tests.support import query
 
 TYPES = {
     "text": "text",
@@ -82,6 +84,16 @@ def test_csv_guards_text_but_not_numbers():
         "'=1+1 北京,'@a; b,300,-22.5,15.25,2021-03-01,true",
         ",,,,,,",
     ]
+
+
+def test_geojson_draws_no_point_for_a_country(filled):
+    query(
+        filled, "UPDATE events SET (region, place_precision) = (NULL, 'country') WHERE latitude < 0"
+    )
+    for layout in ("events", "mentions", "acled"):
+        printed = invoke("export", "-", "--format", "geojson", "--layout", layout).stdout
+        points = (one["geometry"] for one in json.loads(printed)["features"])
+        assert {tuple(point["coordinates"]) for point in points if point} == {(73.9, 18.5)}
 
 
 def test_geojson_has_longitude_first_and_keeps_the_unplaced():

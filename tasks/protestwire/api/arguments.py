@@ -9,11 +9,14 @@ from typing import Any, get_args
 
 from protestwire.api.wording import READING_OPTIONS, keyword_for
 from protestwire.errors import ProtestwireError
+from protestwire.exports import formats
 from protestwire.exports.typed_filters import parse_filters
 from protestwire.readers.base import DateOrder, ReadOptions
 from protestwire.schema.dates import typed_day
 from protestwire.schema.fields import FILTERS
 from protestwire.schema.filters import Filters
+from protestwire.store.counts.panel import BREAKDOWNS, LEVELS, Shape
+from protestwire.store.views.counts import PERIODS
 
 PathName = str | PathLike[str]
 
@@ -68,6 +71,20 @@ def reading_options(given: Mapping[str, Any]) -> ReadOptions:
     except LookupError:
         raise ProtestwireError(f"{options.encoding} is not a text encoding.") from None
     return options
+
+
+def format_name(given: object) -> str | None:
+    if given is None:
+        return None
+    return one_of(formats.format_named(str(given)) or given, formats.FORMATS, "format")
+
+
+def panel_shape(period: object, level: object, by: object) -> Shape:
+    return Shape(
+        one_of(period, PERIODS, "period"),
+        one_of(level, LEVELS, "level"),
+        [one_of(name, BREAKDOWNS, "breakdown") for name in several(by)],
+    )
 
 
 def event_filters(given: Mapping[str, object]) -> Filters:

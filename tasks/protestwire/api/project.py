@@ -22,18 +22,16 @@ from protestwire.api.scopes import Scopes
 from protestwire.api.variables import Variables
 from protestwire.api.wording import python_errors
 from protestwire.errors import ProtestwireError
-from protestwire.exports import formats
 from protestwire.schema.filters import SCOPE, Filters
 from protestwire.schema.occurrences import Tolerance
 from protestwire.settings import Settings
 from protestwire.store.counts import left_out
-from protestwire.store.counts.panel import BREAKDOWNS, LEVELS, Shape
 from protestwire.store.database import Cursor, Database, connected, server_url
 from protestwire.store.views import counts, exports, queries
 from protestwire.store.views.export_layouts import LAYOUTS
 from protestwire.workflows import running
 from protestwire.workflows.estimates.estimating import estimates
-from protestwire.workflows.exporting import Export, omissions
+from protestwire.workflows.exporting import export_or_release, omissions
 from protestwire.workflows.forgetting import forget as forgetting
 from protestwire.workflows.forgetting.forget import Forgotten
 from protestwire.workflows.forgetting.selection import Selection
@@ -42,6 +40,7 @@ from protestwire.workflows.study.scopes import scoped
 
 if TYPE_CHECKING:
     from protestwire.api.comparison import Comparison
+    from protestwire.api.releases import Releases
 
 # A URL, or libpq's "host=... dbname=...".
 _SERVER = re.compile(r"[\w+]+://|(?:host|hostaddr|port|dbname|user|password|service)=")
@@ -90,6 +89,12 @@ class Project:
     @property
     def samples(self) -> Samples:
         return Samples(self._connected)
+
+    @property
+    def releases(self) -> "Releases":
+        from protestwire.api.releases import Releases
+
+        return Releases(self._connected)
 
     @property
     def scopes(self) -> Scopes:
@@ -185,11 +190,7 @@ class Project:
         `events` is 0 where there was news and no event, and missing where there was neither. `by`
         adds columns for each kind, form or issue. `attrs["warnings"]` says what is left out.
         """
-        shape = Shape(
-            one_of(period, counts.PERIODS, "period"),
-            one_of(level, LEVELS, "level"),
-            [one_of(name, BREAKDOWNS, "breakdown") for name in several(by)],
-        )
+        shape = arguments.panel_shape(period, level, by)
         chosen = arguments.event_filters(filters)
         with self._connected() as database, exports.snapshot(database) as cursor:
             chosen = scoped(cursor, chosen)
@@ -222,11 +223,12 @@ class Project:
         **filters: object,
     ) -> Exported:
         """Write the events as the command `export` does, in the format of the path's suffix."""
-        if format is not None:
-            format = one_of(formats.format_named(str(format)) or format, formats.FORMATS, "format")
+        format = arguments.format_name(format)
         target, chosen = Path(path_name(path)).expanduser(), arguments.event_filters(filters)
         one_of(layout, LAYOUTS, "layout")
-        asked = Export(target, chosen, layout, format, release, force, verbatim)
+        asked = export_or_release(
+            target, chosen, layout, format, release=release, force=force, verbatim=verbatim
+        )
         warnings: list[str] = []
         with self._connected() as database:
             rows = asked.write(database, warnings.append)

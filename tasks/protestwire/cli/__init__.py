@@ -30,7 +30,7 @@ from protestwire.cli.models import (
     train,
     train_coder,
 )
-from protestwire.cli.study import compare, estimates, panel, scopes, variables
+from protestwire.cli.study import compare, estimates, panel, release, scopes, variables
 from protestwire.errors import ProtestwireError
 from protestwire.settings import Settings, keras_variables
 from protestwire.text.display import printable
@@ -62,6 +62,7 @@ for command in (
     scopes.scopes,
     variables.variables,
     export.export,
+    release.release,
     panel.panel,
     estimates.sample,
     estimates.estimate,

@@ -42,7 +42,7 @@ def target_of(file: str) -> Path | BinaryIO:
     help="A row for each event, for each sentence about one, or events in ACLED's columns.",
 )
 @filtering
-@click.option("--release", is_flag=True, help="Make FILE a folder to publish, without news text.")
+@click.option("--release", is_flag=True, help="Make FILE a folder, as `release make` does.")
 @click.option("--force", is_flag=True, help="Replace FILE if it exists.")
 @click.option(
     "--verbatim", is_flag=True, help="In CSV, put no ' before text that starts like a formula."
@@ -62,11 +62,19 @@ def export(
     """Write the events to FILE, or to standard output for -."""
     from protestwire.exports.typed_filters import parse_filters
     from protestwire.store.database import open_database
-    from protestwire.workflows.exporting import Export
+    from protestwire.workflows.exporting import export_or_release
     from protestwire.workflows.study.scopes import scoped
 
     filters = parse_filters(given)
-    asked = Export(target_of(file), filters, layout, format_name, release, force, verbatim)
+    asked = export_or_release(
+        target_of(file),
+        filters,
+        layout,
+        format_name,
+        release=release,
+        force=force,
+        verbatim=verbatim,
+    )
     with open_database(settings) as database:
         rows = asked.write(database, tell)
         with database.transaction() as cursor:

@@ -13,7 +13,11 @@ PREFACE = f"""\
 
 A program found these events in news articles. Their kinds, dates, places, sizes and actors are
 model-labelled. No sentence or headline of the articles is included. `manifest.json` gives the
-versions, filters and checksums.
+versions, filters and checksums, and `notes` on what the counts leave out.
+
+To reproduce the tables, load the articles of `articles.csv` into a new database with the same
+version of protestwire, and run `protestwire release import` on this folder. That applies
+`corrections.jsonl`, in which words are given by their places in the articles.
 
 Null is an empty cell: not known, rather than zero. In formats that have no lists, the items of a
 list are joined by `{LIST_SEPARATOR}`.

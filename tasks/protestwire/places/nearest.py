@@ -4,18 +4,20 @@ from collections.abc import Sequence
 from functools import cache
 
 import numpy as np
-from numpy.typing import ArrayLike, NDArray
+from numpy.typing import NDArray
 from scipy.spatial import KDTree
 
 from protestwire.places import gazetteer
 from protestwire.schema.places import EARTH_RADIUS_KM, Place
 
 
-def points(positions: ArrayLike) -> NDArray[np.float64]:
+def points(
+    positions: Sequence[tuple[float | None, float | None]] | NDArray[np.float64],
+) -> NDArray[np.float64]:
     """In kilometres from the Earth's centre, for pairs of latitude and longitude."""
     north, east = np.radians(np.asarray(positions, dtype=float).reshape(-1, 2)).T
     unit = np.cos(north) * np.cos(east), np.cos(north) * np.sin(east), np.sin(north)
-    return EARTH_RADIUS_KM * np.column_stack(unit)
+    return np.asarray(EARTH_RADIUS_KM * np.column_stack(unit))
 
 
 def chord(kilometres: float) -> float:

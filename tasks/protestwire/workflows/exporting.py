@@ -1,14 +1,13 @@
-"""Events to a file, a stream or a release."""
+"""Events to a file or a stream."""
 
 from contextlib import ExitStack
 from dataclasses import dataclass
 from pathlib import Path
-from typing import BinaryIO
+from typing import TYPE_CHECKING, BinaryIO
 
 from protestwire.errors import ProtestwireError
 from protestwire.exports import formats
 from protestwire.exports.drafts import check_file, check_room, drafted
-from protestwire.exports.release import check_folder, write_release
 from protestwire.schema.filters import Filters
 from protestwire.schema.progress import OnNotice
 from protestwire.store.counts.left_out import by_date_filter
@@ -17,6 +16,9 @@ from protestwire.store.views import exports
 from protestwire.store.views.export_layouts import ACLED, EVENTS, LAYOUTS
 from protestwire.text.display import count
 from protestwire.workflows.study.scopes import scoped
+
+if TYPE_CHECKING:
+    from protestwire.workflows.releases.making import Release
 
 
 @dataclass(frozen=True)
@@ -27,13 +29,10 @@ class Export:
     filters: Filters
     layout: str = "events"
     format_name: str | None = None
-    release: bool = False
     force: bool = False
     verbatim: bool = False
 
     def __post_init__(self) -> None:
-        if self.release and (not isinstance(self.target, Path) or self.layout != "events"):
-            raise ProtestwireError("--release needs a folder's name, and takes no --layout.")
         self._format()
         if isinstance(self.target, Path):
             self._check(self.target)
@@ -50,10 +49,6 @@ class Export:
             for warning in omissions(cursor, self.layout, filters):
                 warn(warning)
             if isinstance(output, Path):
-                if self.release:
-                    return write_release(
-                        cursor, output, filters, self._format(), verbatim=self.verbatim
-                    )
                 output = stack.enter_context(output.open("wb"))
             table = exports.table(cursor, LAYOUTS[self.layout], filters)
             formats.write_table(table, output, self._format(), verbatim=self.verbatim)
@@ -61,12 +56,29 @@ class Export:
             return table.size
 
     def _check(self, path: Path) -> None:
-        (check_folder if self.release else check_file)(path, force=self.force)
+        check_file(path, force=self.force)
 
     def _format(self) -> str:
-        if self.release:
-            return self.format_name or "csv"
         return formats.format_for(self.target, self.format_name)
+
+
+def export_or_release(
+    target: Path | BinaryIO,
+    filters: Filters,
+    layout: str,
+    format_name: str | None,
+    *,
+    release: bool,
+    force: bool,
+    verbatim: bool,
+) -> "Export | Release":
+    if not release:
+        return Export(target, filters, layout, format_name, force, verbatim)
+    if not isinstance(target, Path) or layout != "events":
+        raise ProtestwireError("--release needs a folder's name, and takes no --layout.")
+    from protestwire.workflows.releases.making import Release
+
+    return Release(target, filters, format_name, force, verbatim)
 
 
 def omissions(cursor: Cursor, layout: str, filters: Filters) -> list[str]:

@@ -6,6 +6,7 @@ import click
 
 from protestwire.cli.event_filters import filtering
 from protestwire.cli.export import check_format, target_of
+from protestwire.cli.options import Command
 from protestwire.cli.output import tell
 from protestwire.settings import Settings
 from protestwire.text.display import count
@@ -15,17 +16,28 @@ def _choice(*names: str) -> click.Choice[str]:
     return click.Choice(names, case_sensitive=False)
 
 
+_SHAPE = (
+    click.option("--period", type=_choice("day", "week", "month", "year"), default="month"),
+    click.option("--level", type=_choice("country", "region"), default="country"),
+    click.option(
+        "--by",
+        type=_choice("kind", "form", "issue"),
+        multiple=True,
+        default=["kind"],
+        help="Add columns of events, participants and deaths for each. Repeat it for several.",
+    ),
+)
+
+
+def shaping(command: Command) -> Command:
+    for option in reversed(_SHAPE):
+        command = option(command)
+    return command
+
+
 @click.command()
 @click.argument("file")
-@click.option("--period", type=_choice("day", "week", "month", "year"), default="month")
-@click.option("--level", type=_choice("country", "region"), default="country")
-@click.option(
-    "--by",
-    type=_choice("kind", "form", "issue"),
-    multiple=True,
-    default=["kind"],
-    help="Add columns of events, participants and deaths for each. Repeat it for several.",
-)
+@shaping
 @click.option(
     "--format",
     "format_name",

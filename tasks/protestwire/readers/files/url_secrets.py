@@ -28,6 +28,12 @@ _CREDENTIAL = re.compile(
 # Unlike urlsplit, this finds a password that holds a slash too.
 _PASSWORD = re.compile(r"://[^/:\[]*:(?!\d*(?:[/?#]|$))[^@]*@")
 _KEY = re.compile(r"[?&][\w-]{0,30}(?:sig|token|key|secret|pass)[\w-]{0,30}=", re.IGNORECASE)
+_SESSION = re.compile(r";\w+=[^/;]*")
+# How sites say which article is meant.
+_NAMING = re.compile(
+    r"(?:p|id|(?:article|story|news|doc|post|content)[-_]?id)=[\w.-]{1,40}",
+    re.IGNORECASE | re.ASCII,
+)
 
 _held: dict[str, str] = {}
 
@@ -35,6 +41,16 @@ _held: dict[str, str] = {}
 def hide(url: str) -> str:
     """Each link of a chain, such as zip://a.csv::https://host/a.zip, is a URL of its own."""
     return "::".join(map(_hide_link, url.split("::")))
+
+
+def publishable(url: str) -> str:
+    """An article's address, without a login, a session, a fragment or any doubtful parameter."""
+    place, _, query = url.partition("#")[0].partition("?")
+    place = _SESSION.sub("", re.sub(r"^((?:[\w+.-]+:)?//)?[^/]*@", r"\1", place))
+    pairs = [
+        pair for pair in query.split("&") if _HARMLESS.fullmatch(pair) or _NAMING.fullmatch(pair)
+    ]
+    return f"{place}?{'&'.join(pairs)}" if pairs else place
 
 
 def hold(urls: Iterable[str]) -> None:

@@ -43,7 +43,7 @@ _PLAIN = {
     "day": names("day start_day iday"),
     "place": names("city town city/town locality place place_name village location where"),
     "region": names("admin1 state state/territory state/province province region"),
-    "country": names("country_code country country_name iso2 iso3 iso"),
+    "country": names("country country_name country_code iso2 iso3 iso"),
     "latitude": names("latitude lat"),
     "longitude": names("longitude lon long lng"),
     "kind": names("kind event_type type"),

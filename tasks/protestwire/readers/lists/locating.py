@@ -17,6 +17,9 @@ from protestwire.places.spelling import area_keys, key_of
 from protestwire.places.typed import written
 from protestwire.schema.places import Place
 
+# It is also what R writes for a missing value.
+MAYBE_NAMIBIA = "NA"
+
 # Lists give these as regions of China and of the United States. The gazetteer has them apart.
 _TERRITORIES = {"CN": ("HK", "MO"), "US": ("PR", "GU", "VI", "AS", "MP")}
 _SEPARATOR = re.compile(r"[,;/()]| [-–] | (?=[A-Z]{2}$)")
@@ -80,7 +83,7 @@ def _rivals(best: Candidate, other: Candidate) -> bool:
 
 
 def _at_position(where: Where, nearest: Place) -> Place | None:
-    code = _country(where) or nearest.country_code
+    code = (where.country != MAYBE_NAMIBIA and _country(where)) or nearest.country_code
     if where.is_vague and not (where.name or where.region):
         return _whole_country(code)
     # The nearest town may be over a border.
@@ -116,6 +119,8 @@ def _meanings(where: Where, own_places: OwnPlaces) -> list[Candidate]:
             return found
     if regions := _regions(where.region, code):
         return regions
+    if parts and where.country == MAYBE_NAMIBIA:
+        return _meanings(where._replace(country=""), own_places)
     country = _whole_country(code) if code and not parts else None
     return [Candidate(country, 0)] if country else []
 

@@ -18,7 +18,7 @@ from protestwire.readers.formats import read_rows
 from protestwire.readers.gazetteers import degrees_in
 from protestwire.readers.lists import layouts
 from protestwire.readers.lists.layouts import ACLED, CROWDS, Layout, Values
-from protestwire.readers.lists.locating import Where, locate
+from protestwire.readers.lists.locating import MAYBE_NAMIBIA, Where, locate
 from protestwire.schema.occurrences import (
     ANY_KIND,
     NO_DATE,
@@ -144,7 +144,7 @@ def _values(row: Row, columns: list[tuple[str, str]]) -> Values:
         if not isinstance(cell, str):
             cell = str(cell) if isinstance(cell, bool | date) else str(plain(cell))
         cell = cell[:LONGEST_VALUE].strip()
-        is_namibia = cell == "NA" and key == "country"
+        is_namibia = cell == MAYBE_NAMIBIA and key == "country"
         if is_namibia or cell.lower() not in PLACEHOLDERS:
             values[key] = cell
     if values["day"] and values["date"] in ("", values["day"]) and len(values["day"]) <= 2:
@@ -183,8 +183,7 @@ def _where(values: Values, layout: Layout) -> Where | None:
     longitude = degrees_in(values["longitude"], 180, "ew")
     is_placed = latitude is not None and longitude is not None and (latitude or longitude)
     position = (latitude or 0, longitude or 0) if is_placed else None
-    # What R writes for a missing value is also Namibia's code.
-    country = "" if layout is CROWDS and values["country"] == "NA" else values["country"]
+    country = "" if layout is CROWDS and values["country"] == MAYBE_NAMIBIA else values["country"]
     if not (name or region or country or position):
         return None
     is_vague = values["place_precision"].lower() in ("3", "3.0", "region", "country")

@@ -29,7 +29,9 @@ _IS_CHOSEN = "IN (SELECT event_id FROM events WHERE {chosen})"
 _MENTIONS = "event_evidence JOIN (SELECT * FROM events WHERE {chosen}) AS events USING (event_id)"
 _BY_DAY = "event_date, event_id"
 _BY_SENTENCE = f"{_BY_DAY}, published_on, article_id, position"
-_OF_THE_EVENT = {"events": "kind event_date date_precision country_code place latitude longitude"}
+_OF_THE_EVENT = {
+    "events": "kind event_date date_precision country_code place latitude longitude place_precision"
+}
 
 STORED_EVENTS = Layout("events", "events", "events WHERE {chosen}", _BY_DAY)
 EVENTS = Layout(

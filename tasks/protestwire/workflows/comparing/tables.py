@@ -56,7 +56,7 @@ def tables(comparison: ListComparison) -> dict[str, Table]:
 
     def close_to(one: Occurrence) -> str | None:
         other = figures.matching.taken.get(one)
-        return other and (other.id or other.origin)
+        return (other.id or other.origin) if other else None
 
     unmatched = (
         (*_cells(side, one), close_to(one))

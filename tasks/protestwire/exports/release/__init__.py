@@ -1,0 +1,1 @@
+"""A folder to publish with a paper. It holds no article text."""

@@ -1,0 +1,1 @@
+"""Making a release, and importing its corrections into another database."""
