@@ -70,9 +70,9 @@ def test_predictions_follow_the_events_and_answers_outlast_everything(
 
     # The coder sees no event in this sentence, and it is predicted all the same.
     run(write_lines(tmp_path / "missed.jsonl", told(36, MISSED)))
+    missed, facts = article_id(database, 36), Facts(kind="demonstration", confidence=1)
     with database.transaction() as cursor:
-        facts = Facts(kind="demonstration", confidence=1)
-        correcting.add(cursor, article_id(database, 36), [0], "ana", facts)
+        correcting.add(cursor, missed, [0], "ana", facts)
     assert values(36) == [(True, "predicted")]
 
     # To the classifier, today's coder is then a new one: it must learn again, not read on.
