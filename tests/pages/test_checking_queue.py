@@ -116,7 +116,8 @@ def test_two_people_share_a_sample_and_the_second_coding_is_blind(site, tmp_path
     assert [facts.arrested for facts in finished(site, "a")] == [7]
     assert {facts.arrested for facts in finished(site, "a", is_second=True)} == {9, None}
     with site.database.transaction() as cursor:
-        assert article_checks.skipped(cursor, 1) == {article_id(site.database, "c")}
+        skipped = article_checks.skipped(cursor, 1)
+    assert skipped == {article_id(site.database, "c")}
 
     second.get_by_role("link", name="Agreement").click()
     for name, agreed in [("Any", 100), ("Number", 0), ("Place", 100), ("Arrested", 0)]:

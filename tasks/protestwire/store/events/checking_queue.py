@@ -10,6 +10,7 @@ from protestwire.store.views.event_filters import IS_OF_SOURCE, chosen, paramete
 # Then an article that somebody has left open may go to another.
 MINUTES_HELD = 30
 PERCENT_CODED_TWICE = 10
+_OF_EVENTS = ("checked", "source", "text")
 
 
 @dataclass(frozen=True)
@@ -130,8 +131,8 @@ def corrections_of(cursor: Cursor, article_check_id: int) -> list[NamedRow]:
     return records(cursor)
 
 
-def events_in(cursor: Cursor, article_id: str) -> list[NamedRow]:
-    """In the order of their sentences, with the columns of `ToldEvent` that reports settle."""
+def events_in(cursor: Cursor, article_id: str) -> list[tuple[str, list[int], bool, int]]:
+    """In the order of their sentences."""
     cursor.execute(
         f"""SELECT event_id, array_agg(DISTINCT position) AS positions,
                    bool_and(is_added) AS is_added,
@@ -142,7 +143,7 @@ def events_in(cursor: Cursor, article_id: str) -> list[NamedRow]:
             GROUP BY event_id ORDER BY min(position), event_id""",
         [article_id],
     )
-    return records(cursor)
+    return cursor.fetchall()
 
 
 def _awaits_first(table: str) -> str:
@@ -192,6 +193,3 @@ def _of_reports(filters: Filters) -> Filters:
     given = {name: value for name, value in filters.given.items() if name not in _OF_EVENTS}
     scope = filters.scope and replace(filters.scope, filters=_of_reports(filters.scope.filters))
     return replace(filters, given=given, scope=scope)
-
-
-_OF_EVENTS = ("checked", "source", "text")

@@ -66,6 +66,15 @@ def in_events(cursor: Cursor, event_ids: Iterable[str]) -> Reports:
     return _select(cursor, f"event_id = ANY(%(ids)s) AND {IS_LIVE}", {"ids": list(event_ids)})
 
 
+def counts_in(cursor: Cursor, event_ids: Iterable[str]) -> dict[str, int]:
+    cursor.execute(
+        f"""SELECT event_id, count(*) FROM event_reports
+            WHERE event_id = ANY(%s) AND {IS_LIVE} GROUP BY 1""",
+        [list(event_ids)],
+    )
+    return dict(cursor.fetchall())
+
+
 def pinned_to(cursor: Cursor, event_ids: Iterable[str]) -> Reports:
     where = "pinned_to = ANY(%(ids)s) AND NOT is_withdrawn"
     return _select(cursor, where, {"ids": list(event_ids)})

@@ -6,7 +6,7 @@ Both codings take the same steps. An event is named by its place in `events`, wh
 import hashlib
 from abc import ABC, abstractmethod
 from collections.abc import Collection
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 from protestwire.errors import ProtestwireError
@@ -16,6 +16,7 @@ from protestwire.store.events import checking_queue
 from protestwire.store.events.article_checks import ArticleCheck, ToldEvent
 from protestwire.store.study import answers
 from protestwire.workflows import correcting
+from protestwire.workflows.correcting.recording import lock_events
 
 
 @dataclass
@@ -31,7 +32,11 @@ class Coding(ABC):
 
     @property
     def version(self) -> str:
-        return hashlib.sha256(repr((self.turn.is_second, self.events)).encode()).hexdigest()[:16]
+        """A colleague who confirms one of the events in another article does not change it."""
+        seen = [
+            (one.event_id, one.positions, replace(one.facts, confidence=0)) for one in self.events
+        ]
+        return hashlib.sha256(repr((self.turn.is_second, seen)).encode()).hexdigest()[:16]
 
     def event(self, number: int) -> ToldEvent:
         if not 0 <= number < len(self.events):
@@ -74,10 +79,11 @@ class FirstCoding(Coding):
     """Each step is a correction, which shows at once in every table."""
 
     def _read(self) -> list[ToldEvent]:
+        told = checking_queue.events_in(self.cursor, self.turn.article_id)
         return [
-            ToldEvent(**row | {"facts": event.check.facts, "positions": tuple(row["positions"])})
-            for row in checking_queue.events_in(self.cursor, self.turn.article_id)
-            if (event := correcting.current(self.cursor, row["event_id"])) and event.reports
+            ToldEvent(event_id, event.check.facts, tuple(positions), is_added, article_count)
+            for event_id, positions, is_added, article_count in told
+            if (event := correcting.current(self.cursor, event_id)) and event.reports
         ]
 
     def confirm(self, number: int) -> None:
@@ -108,6 +114,7 @@ class FirstCoding(Coding):
         return bool(made)
 
     def undo_last_confirmations(self) -> None:
+        self._lock()
         for made in checking_queue.corrections_of(self.cursor, self.turn.article_check_id):
             if made["action"] != "confirm":
                 return
@@ -115,12 +122,16 @@ class FirstCoding(Coding):
                 correcting.undo(self.cursor, made["correction_id"], self.turn.checked_by)
 
     def confirm_all(self) -> list[ToldEvent]:
+        self._lock()
         for number in range(len(self.events)):
             self.confirm(number)
         confirmed = self._read()
         # Confirming codes the article again, and the coder may be a new one.
         seen = {event.event_id for event in self.events}
         return [event for event in confirmed if event.event_id in seen]
+
+    def _lock(self) -> None:
+        lock_events(self.cursor, [str(event.event_id) for event in self.events])
 
     @property
     def _shown(self) -> list[str]:

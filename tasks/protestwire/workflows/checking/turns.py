@@ -35,9 +35,9 @@ def take(cursor: Cursor, queue: Queue, by: str, article_id: str | None = None) -
     found = checking_queue.survey(cursor, queue, by)
     if not turn and found["article_id"]:
         turn = _open(cursor, queue, by, found["article_id"], found["is_second"])
-    checking_queue.release_others(cursor, by, turn and turn.article_check_id)
+    checking_queue.release_others(cursor, by, turn.article_check_id if turn else None)
     left = max(found["left"], bool(turn))
-    return Place(turn and _coding(cursor, turn), left, found["skipped"])
+    return Place(_coding(cursor, turn) if turn else None, left, found["skipped"])
 
 
 @contextmanager

@@ -36,6 +36,8 @@ def checked_texts(cursor: Cursor) -> list[CodedText]:
     }
     seen = Counter(str(pin.report.pinned_to) for some in pins.values() for pin in some)
     checks = event_checks.standing(cursor, seen)
+    # An event that was checked in one article has values from its others too.
+    seen |= Counter(event_reports.counts_in(cursor, checks))
     # A check may be undone between two of these queries.
     texts = (
         _text(article, standing, checks, seen)
@@ -113,7 +115,7 @@ def _within(report: Report, positions: Set[int]) -> Report:
 
 
 def _event(article: EventArticle, report: Report, check: Check, reports: int) -> CodedEvent:
-    """`reports` is how many the person saw of this event."""
+    """`reports` is how many gave this event its values."""
     facts = check.facts
 
     def holds_here(name: str) -> bool:

@@ -26,7 +26,7 @@ def confirm(cursor: Cursor, event_id: str, seen: str, by: str, shown: Shown = No
     reports, read = event.to_pin(shown), event.read_with(shown)
     is_read = all(one.pinned_to for one in reports) and read & event.article_ids <= event.read
     if not (is_read and event.check.facts.confidence == 1):
-        record(cursor, "confirm", "Confirmed", by, [event], {event.check: reports}, read)
+        record(cursor, "confirm", "Confirmed", by, [event], {event.check: reports}, read, shown)
 
 
 def correct(

@@ -55,7 +55,10 @@ class Event:
     def to_pin(self, shown: Shown) -> list[Report]:
         """The others stay in the event for as long as merging puts them there."""
         read = self.read_with(shown)
-        return [one for one in self.reports.values() if one.pinned_to or one.article_id in read]
+        reports = [one for one in self.reports.values() if one.pinned_to or one.article_id in read]
+        if not reports:
+            raise ProtestwireError(CHANGED)
+        return reports
 
 
 def current(cursor: Cursor, event_id: str) -> Event | None:
@@ -75,25 +78,29 @@ def lock(cursor: Cursor, article_ids: Iterable[str]) -> None:
     event_reports.lock(cursor)
 
 
+def lock_events(cursor: Cursor, event_ids: Sequence[str]) -> list[str]:
+    """All at once, before several corrections. Returns their articles."""
+    label_set.lock(cursor)
+    pinned = (one.pin.report for one in event_checks.pins_of(cursor, event_ids))
+    reports = (*pinned, *event_reports.in_events(cursor, event_ids).values())
+    article_ids = list({report.article_id for report in reports})
+    lock(cursor, article_ids)
+    return article_ids
+
+
 def take(cursor: Cursor, event_ids: Sequence[str], seen: str) -> list[Event]:
     """Locked, and the first of them as the person saw it."""
     label_set.lock(cursor)
     found = [event for event_id in event_ids if (event := current(cursor, event_id))]
-    pinned = {one.pin.report.article_id for one in event_checks.pins_of(cursor, event_ids)}
-    article_ids = pinned.union(*(event.article_ids for event in found))
-    lock(cursor, article_ids)
+    article_ids = lock_events(cursor, event_ids)
     if found != [current(cursor, event_id) for event_id in event_ids] or found[0].version != seen:
         raise ProtestwireError(CHANGED)
-    require_settled(cursor, list(article_ids))
-    return found
-
-
-def require_settled(cursor: Cursor, article_ids: Sequence[str]) -> None:
     if events.is_unsettled(cursor, article_ids):
         raise ProtestwireError(
             "This event's articles wait for a run to finish with them. Try again after it, or "
             "start one with `protestwire events rebuild`."
         )
+    return found
 
 
 def read_as(cursor: Cursor, event_id: str, shown: Shown) -> Shown:
@@ -109,8 +116,12 @@ def record(
     former: Sequence[Event],
     parts: Mapping[Check, Collection[Report]],
     read: Collection[str],
+    changed: Shown = None,
 ) -> int:
-    """`parts` take the place of the `former` events. `read` are articles that a person has read."""
+    """`parts` take the place of the `former` events. `read` are articles that a person has read.
+
+    `changed` are the articles to code and label again, if not all that are pinned.
+    """
     event_ids = [event.check.event_id for event in former]
     article_ids = list({report.article_id for reports in parts.values() for report in reports})
     texts = sentences.by_article(cursor, article_ids)
@@ -129,7 +140,7 @@ def record(
 
     pins = {check: [pin(report) for report in reports] for check, reports in parts.items()}
     correction_id = event_checks.record(cursor, action, description, by, event_ids, pins, read)
-    apply(cursor, event_checks.articles_of(cursor, correction_id))
+    apply(cursor, list(changed or event_checks.articles_of(cursor, correction_id)))
     return correction_id
 
 
