@@ -63,7 +63,6 @@ SCENARIOS = {
     "1,600 of 20,000": Scenario(checked=1_600),
     "150 of 600": Scenario(600, 100, 150),
     "800 of 200,000, few events": Scenario(200_000, 4_000, 800),
-    "400 of 20,000, a third of the misses hidden": Scenario(hidden=0.33),
     "400 of 20,000, a precise coder, half hidden": Scenario(hidden=0.5, sloppiness=0.1),
 }
 

@@ -142,8 +142,8 @@ def checked_events(
     for row in records(cursor):
         events = checks.setdefault(row.pop("article_id"), [])
         if row.pop("number") is not None:
-            sets = {name: frozenset(row[name] or ()) for name in ("articles", "former_ids")}
-            events.append(CheckedEvent(**row | sets))
+            row.update({name: frozenset(row[name] or ()) for name in ("articles", "former_ids")})
+            events.append(CheckedEvent(**row))
     return checks
 
 
