@@ -28,6 +28,7 @@ INSERT INTO articles (article_id, text, file, record, text_hash, version_rank)
 SELECT id, '{NURSES}', '', 1, id, '' FROM unnest(ARRAY['a', 'b']) AS id;
 INSERT INTO sentences SELECT article_id, 0, 0, length(text), text FROM articles;
 INSERT INTO event_backlog (article_id, stage) SELECT article_id, 'merge' FROM articles;
+TRUNCATE reprint_backlog;
 """
 
 

@@ -23,6 +23,7 @@ INSERT INTO articles (article_id, published_on, text, file, record, text_hash, v
 SELECT id, '2024-03-05', '{LEAD}{NURSES}', '', 1, id, '' FROM unnest(ARRAY['a', 'b', 'c']) AS id;
 INSERT INTO sentences SELECT article_id, 0, 0, 18, left(text, 18) FROM articles;
 INSERT INTO sentences SELECT article_id, 1, 19, length(text), substr(text, 20) FROM articles;
+TRUNCATE reprint_backlog;
 """
 COUNTED = ["events", "event_details", "event_mentions", "event_evidence", "event_weeks"]
 DAY = EventDate(When(date(2024, 3, 4), "day"))
