@@ -59,11 +59,12 @@ def _lines(axes: Axes, tallies: Sequence[Tally], period: str) -> None:
     lines = axes.plot(days, listed, ".-", color=ORANGE, label="the list", lw=1.2, ms=4)
     lines += our_axes.plot(days, ours, ".--", color=BLUE, label=our_label, lw=1.2, ms=3)
     for each in (axes, our_axes):
-        each.set_ylim(bottom=0)
+        each.set_ylim(bottom=-0.03 * each.get_ylim()[1])
         each.yaxis.set_major_locator(MaxNLocator(integer=True))
         each.spines["top"].set_visible(False)
     axes.spines["right"].set_visible(False)
-    axes.set(ylabel=f"Events a {period}", xlim=(first - timedelta(2), last + timedelta(2)))
+    margin = timedelta(2) + (last - first) // 50
+    axes.set(ylabel=f"Events a {period}", xlim=(first - margin, last + margin))
     axes.xaxis.set_major_locator(ticks := AutoDateLocator(minticks=3))  # type: ignore[no-untyped-call]
     axes.xaxis.set_major_formatter(ConciseDateFormatter(ticks))  # type: ignore[no-untyped-call]
     axes.legend(handles=lines, loc="lower right", bbox_to_anchor=(1, 1), ncols=2, borderpad=0)
