@@ -16,12 +16,14 @@ RUN python -m venv /opt/venv && /opt/venv/bin/pip install --no-cache-dir uv==0.1
 
 # Libraries first, so that a change to the code does not download them again.
 WORKDIR /opt/source
-COPY pyproject.toml requirements.txt ./
+COPY pyproject.toml requirements.txt requirements-gpu.txt ./
 # Not only the queue `gpu` needs the models' extras: `cli` trains, and a run's first task checks for them.
 RUN uv pip install -c requirements.txt -r pyproject.toml \
     --extra celery --extra train --extra baselines --extra remote
 ARG EXTRA=""
-RUN test -z "$EXTRA" || uv pip install -c requirements.txt -r pyproject.toml --extra "$EXTRA"
+# ONNX Runtime's two builds have the same files, so the one for CPUs must go first.
+RUN test "$EXTRA" != gpu || \
+    (uv pip uninstall onnxruntime && uv pip install -c requirements.txt -r requirements-gpu.txt)
 
 COPY . .
 RUN uv pip install --no-deps . && test -f "$AIRFLOW__CORE__DAGS_FOLDER/nightly_events.py"

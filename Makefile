@@ -3,7 +3,7 @@ BIN := .venv/bin
 READY := .venv/.ready
 UV := uv==0.13.15
 
-.PHONY: run up cluster check test lint install requirements bench model coder codebook
+.PHONY: run up cluster check test lint install gpu requirements bench model coder codebook
 
 # NEWS reaches the shell as a variable, so spaces and quotes in a path are safe.
 export NEWS
@@ -38,11 +38,16 @@ lint: $(READY)
 	$(BIN)/lint-imports --no-logo
 
 # The peers have an environment of their own. DEVICE=gpu compares on a GPU.
+AGAINST ?= fcf79b4
 DATA ?= $(PROTESTWIRE_TEST_DATA)
 export DATA
+bench: export PROTESTWIRE_DEVICE = $(or $(DEVICE),cpu)
 bench: $(READY) .bench/.ready
 	$(BIN)/python benchmarks/speed.py "$${DATA:?set DATA to the folder that holds eval/}" \
-		.bench/bin/python --device $(or $(DEVICE),cpu)
+		.bench/bin/python --device $$PROTESTWIRE_DEVICE
+	$(BIN)/python benchmarks/whole_run.py "$$DATA/eval/glocon-articles.jsonl" $(AGAINST)
+	$(BIN)/python benchmarks/articles.py "$$DATA/eval/glocon-articles.jsonl"
+	$(BIN)/python benchmarks/screening.py "$$DATA"
 
 .bench/.ready: benchmarks/requirements.txt
 	$(PYTHON) -m venv .bench
@@ -50,7 +55,7 @@ bench: $(READY) .bench/.ready
 	@touch $@
 
 model: $(READY)
-	PATH="$(CURDIR)/$(BIN):$$PATH" bash examples/train-shipped-model.sh "$${DATA:?set DATA to the folder that holds train/}"
+	PATH="$(CURDIR)/$(BIN):$$PATH" bash examples/train-shipped-model.sh "$${DATA:?set DATA to the folder that holds train/ and news/}"
 
 coder: $(READY)
 	PATH="$(CURDIR)/$(BIN):$$PATH" bash examples/train-shipped-coder.sh "$${DATA:?set DATA to the folder that holds train/ and news/}"
@@ -59,6 +64,11 @@ codebook: $(READY)
 	$(BIN)/python docs/write_codebook.py
 
 install: $(READY)
+
+# ONNX Runtime's two builds have the same files, so the one for CPUs must go first.
+gpu: $(READY)
+	$(BIN)/uv pip uninstall --quiet --python $(BIN)/python onnxruntime onnxruntime-gpu
+	$(BIN)/uv pip install --quiet --python $(BIN)/python -c requirements.txt -r requirements-gpu.txt
 
 # requirements.txt holds every extra but `gpu`.
 $(READY): requirements.txt pyproject.toml
@@ -74,3 +84,6 @@ requirements:
 	$(BIN)/uv pip compile --quiet pyproject.toml --universal --python-version 3.11 \
 		--extra train --extra baselines --extra remote --extra celery --extra dev \
 		--no-annotate --custom-compile-command "make requirements" -o requirements.txt
+	$(BIN)/uv pip compile --quiet pyproject.toml --universal --python-version 3.11 --extra gpu \
+		-c requirements.txt --no-annotate --no-header \
+		| grep -E '^(nvidia-|onnxruntime-gpu)' >requirements-gpu.txt

@@ -77,7 +77,7 @@ def test_a_driver_without_tensorflow_leaves_the_cpu(base_install, monkeypatch, t
         classifier = Classifier.load(SHIPPED, device=asked)
         assert classifier.device == "CPU, in 8 bits"
         assert classifier.predict([MARCH])[0].is_event
-    with pytest.raises(ProtestwireError, match=r'pip install "\.\[gpu\]"'):
+    with pytest.raises(ProtestwireError, match=r"the one for CPUs.*`make gpu`"):
         Classifier.load(SHIPPED, device="gpu")
 
 

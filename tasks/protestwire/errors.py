@@ -15,6 +15,9 @@ class TransientError(ProtestwireError):
 def first_line(error: BaseException) -> str:
     """Shorten a library's error so that it fits inside a one-line message."""
     lines = str(error).strip().splitlines()
+    if lines and lines[0] == "Graph execution error:":
+        # TensorFlow gives the cause last, after a traceback, and before indented names of nodes.
+        lines = [line for line in reversed(lines) if line[:1].strip() and line[0] != "["]
     return lines[0][:300] if lines else type(error).__name__
 
 

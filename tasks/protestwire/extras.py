@@ -6,14 +6,12 @@ from typing import Literal
 
 from protestwire.errors import ProtestwireError
 
-Extra = Literal["train", "baselines", "gpu", "remote"]
+Extra = Literal["train", "baselines", "remote"]
 
 _TRAINING = ("tensorflow", "tensorflow_hub", "keras", "keras_hub", "h5py", "sklearn")
 MODULES: dict[Extra, tuple[str, ...]] = {
     "train": _TRAINING,
     "baselines": ("gensim", "sklearn"),
-    # CUDA may be the system's own, so only TensorFlow can tell whether it is there.
-    "gpu": _TRAINING,
     "remote": ("gcsfs", "paramiko", "s3fs"),
 }
 

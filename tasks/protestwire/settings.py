@@ -1,6 +1,9 @@
 """A project's settings, and the environment variables that they come from."""
 
 import os
+import sysconfig
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Self
@@ -123,16 +126,30 @@ def machine() -> Machine:
     )
 
 
+@contextmanager
+def native_default(name: str, value: str) -> Iterator[None]:
+    """For a compiled library that reads a variable as it loads. `os.environ` is left alone."""
+    if name in os.environ:
+        yield
+        return
+    os.putenv(name, value)
+    try:
+        yield
+    finally:
+        os.unsetenv(name)
+
+
 def keras_variables(device: str = "auto") -> dict[str, str]:
     """For a program to set in its own process, since no call does what they do."""
     defaults = {
         "KERAS_BACKEND": "tensorflow",
-        # Or ONNX Runtime reports to Microsoft, from a thread that a forked task would lack.
-        "ORT_DISABLE_TELEMETRY": "1",
         "TF_CPP_MIN_LOG_LEVEL": "3",
         # TensorFlow leaves oneDNN off on many AMD processors, where it is much the faster too.
         "TF_ENABLE_ONEDNN_OPTS": "1",
     }
+    if (compiler := Path(sysconfig.get_path("purelib"), "nvidia/cuda_nvcc")).is_dir():
+        # TensorFlow would prefer the system's, however old.
+        defaults["XLA_FLAGS"] = f"--xla_gpu_cuda_data_dir={compiler}"
     chosen = {name: os.environ.get(name, default) for name, default in defaults.items()}
     return chosen | ({"CUDA_VISIBLE_DEVICES": "-1"} if device == "cpu" else {})
 

@@ -12,7 +12,7 @@ def test_airflows_folders_are_this_homes_whatever_a_copied_configuration_says(da
 
 def test_what_tasks_inherit_has_no_thread_to_lose_in_the_fork(database, monkeypatch):
     """ONNX Runtime's telemetry would be one. OpenBLAS stops its own before a fork."""
-    monkeypatch.delenv("ORT_DISABLE_TELEMETRY")
+    monkeypatch.delenv("ORT_DISABLE_TELEMETRY", raising=False)
     code = """if True:
         import psutil
         from protestwire.workflows.preloading import preload

@@ -8,18 +8,23 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from protestwire.errors import ProtestwireError
+from protestwire.errors import TransientError, first_line
 from protestwire.models import encoders, saved
 from protestwire.models.catalogue import SHIPPED
 from protestwire.models.classifier import Classifier
+from protestwire.models.coder.coder import SHIPPED_CODER, Coder, TextToCode
 from protestwire.models.encoders.base import Parts
+from protestwire.models.fast import runtime
+from protestwire.models.fast.builder import Builder
 from protestwire.models.fast.head import Head
 from protestwire.models.fast.scorer import FastScorer
+from protestwire.models.network import device
 from protestwire.models.network.features import Features
+from protestwire.models.network.sentence_heads import SENTENCE_HEADS
 from protestwire.models.recipe import Recipe
 from protestwire.models.serving import Serving
-from protestwire.models.spec import SENTENCE_HEADS
 from protestwire.models.tokens import Tokeniser
+from protestwire.models.training.pruning import cut_to_size
 from protestwire.models.training.trainer import train
 from tests.retraining_samples import labelled
 from tests.support import MARCH, STRIKE, WEATHER, protestwire, write_lines
@@ -27,6 +32,7 @@ from tests.support import MARCH, STRIKE, WEATHER, protestwire, write_lines
 pytestmark = pytest.mark.slow
 
 SENTENCES = [MARCH, "", STRIKE, WEATHER * 4, "Yes.", "rain and sun and " * 60 + MARCH]
+AS_ON_A_GPU = replace(runtime.ON_GPU, provider=runtime.ON_CPU.provider)
 
 
 def tiny_bert(backbone="BertBackbone"):
@@ -71,7 +77,7 @@ def test_the_graph_agrees_with_keras(backbone, spec):
     original, head = with_head(encoder, recipe)
     expected = original(SENTENCES, [])[0]
     assert np.ptp(expected[expected > 0]) > 0.03
-    found = FastScorer(encoder, head, recipe, as_on_gpu=False)(SENTENCES, [])[0]
+    found = FastScorer(encoder, head, recipe)(SENTENCES, [])[0]
     assert found == pytest.approx(expected, abs=0.005)
 
 
@@ -91,40 +97,70 @@ def test_a_head_in_numpy_is_the_keras_one(name):
     assert kinds.tolist() == np.argmax(expected["kind"], -1).ravel().tolist()
 
 
-def test_the_gpus_path_has_few_shapes_and_outlives_a_lack_of_memory():
-    import tensorflow as tf
-
+def test_the_gpus_graph_agrees_with_keras_and_outlives_a_lack_of_memory(monkeypatch):
     encoder, recipe = tiny_bert(), Recipe.from_spec("bert+attention+A")
     original, head = with_head(encoder, recipe)
-    sentences = SENTENCES + ["march " * words for words in range(1, 100)]
-    expected = original(sentences, [])[0]
-    scorer = FastScorer(encoder, head, recipe, as_on_gpu=True)
-    compute, shapes, room = scorer.reader.compute, set(), 256
+    sentences = SENTENCES + [f"march {number} " * 10 for number in range(40)]
+    scorer = FastScorer(encoder, head, recipe, AS_ON_A_GPU)
+    graph, room = scorer.encoder.graph, 256
 
-    def on_a_small_card(inputs):
-        if inputs["tokens"].size > room:
-            raise tf.errors.ResourceExhaustedError(None, None, "OOM when allocating tensor")
-        shapes.add(inputs["tokens"].shape)
-        vectors = compute(inputs)
-        assert vectors.dtype == np.float16
-        return vectors
+    def on_a_small_card(token_ids):
+        if token_ids.size > room:
+            raise RuntimeError("Failed to allocate memory for requested buffer of size 1024")
+        return graph(token_ids)
 
-    scorer.reader.compute = on_a_small_card
-    assert scorer(sentences, [])[0] == pytest.approx(expected, abs=0.005)
-    assert shapes == {(8, 32), (4, 64), (2, 128)}
+    scorer.encoder.graph = on_a_small_card
+    assert scorer(sentences, [])[0] == pytest.approx(original(sentences, [])[0], abs=0.005)
     room = 0
-    with pytest.raises(ProtestwireError, match="no memory left"):
+    monkeypatch.setattr(device, "_has_driver", lambda: True)
+    with pytest.raises(TransientError, match="no memory left"):
         scorer([MARCH], [])
 
 
-@pytest.mark.parametrize("engine", ["keras", "as on a GPU"])
-def test_the_shipped_model_answers_alike_on_every_engine(engine):
-    answers = [
-        Classifier.load(SHIPPED, engine=chosen, screen=False).predict(SENTENCES[:5])
-        for chosen in ("fastest", engine)
-    ]
-    for quick, other in zip(*answers, strict=True):
-        assert other == replace(quick, probability=pytest.approx(quick.probability, abs=0.02))
+def test_an_error_inside_tensorflow_keeps_its_cause():
+    from protestwire.models.network.backend import keras
+
+    table = keras.Sequential([keras.Input((1,), dtype="int32"), keras.layers.Embedding(2, 2)])
+    table.jit_compile = False
+    with pytest.raises(Exception, match="Graph execution error") as raised:
+        table.predict_on_batch(np.array([[7]]))
+    assert "7 is not in [0, 2)" in first_line(raised.value)
+
+
+def test_the_shipped_models_answer_alike_on_every_engine(monkeypatch):
+    def answers(**options):
+        return Classifier.load(SHIPPED, screen=False, **options).predict(SENTENCES[:5])
+
+    def events():
+        (text,) = Coder(SHIPPED_CODER).predict([TextToCode(None, [MARCH, WEATHER, STRIKE])])
+        return [(list(one.sentences), one.likeliest("kind"), len(one.spans)) for one in text.events]
+
+    in_8_bits, coded = answers(), events()
+    monkeypatch.setattr(runtime, "ON_CPU", AS_ON_A_GPU)
+    for others in (answers(engine="keras"), answers()):
+        for quick, other in zip(in_8_bits, others, strict=True):
+            assert other == replace(quick, probability=pytest.approx(quick.probability, abs=0.02))
+    assert coded and events() == coded
+
+
+def test_the_fast_products_do_not_overflow():
+    graph = Builder(runtime.ON_CPU)
+    (product,) = graph.products("rows", np.ones((64, 64)))
+    (sums,) = graph.session("rows", product).run(None, {"rows": np.ones((8, 64), np.float32)})
+    assert sums == pytest.approx(np.full((8, 64), 64), rel=0.01)
+
+
+def test_a_cut_encoder_still_serves_its_head():
+    manifest, encoder, head = saved.read(SHIPPED)
+    recipe = replace(Recipe.of_model(manifest.training), layers=3, neurons=200)
+    rows = labelled("train", 150)
+    smaller = cut_to_size(encoder, recipe, [row.text for row in rows])
+    sizes = encoders.unpack(smaller, recipe).backbone.get_config()
+    assert (sizes["num_layers"], sizes["intermediate_dim"]) == (3, 200)
+    assert cut_to_size(smaller, recipe, [MARCH]) is smaller
+    texts = [row.text for row in labelled("validation", 20)]
+    before, after = (FastScorer(one, head, recipe)(texts, [])[0] for one in (encoder, smaller))
+    assert np.ptp(before) > 0.8 and after == pytest.approx(before, abs=0.1)
 
 
 def test_a_continued_model_is_fast_too_and_its_screen_learns_new_words(tmp_path):
@@ -157,5 +193,5 @@ def test_classifying_imports_no_tensorflow_and_a_required_gpu_must_be_there(tmp_
     assert not any(f" {heavy}\n" in log for heavy in ("tensorflow", "keras", "sklearn"))
 
     hidden = {"PROTESTWIRE_DEVICE": "gpu", "CUDA_VISIBLE_DEVICES": -1}
-    assert "finds no GPU" in protestwire("classify", file, expect=1, **hidden).stderr
+    assert "`make gpu`" in protestwire("classify", file, expect=1, **hidden).stderr
     assert "not tpu" in protestwire("classify", file, expect=1, PROTESTWIRE_DEVICE="tpu").stderr

@@ -1,13 +1,24 @@
+from functools import cache
+
 import numpy as np
 import pytest
 
 from protestwire.models.calibration import Calibration, logit, sigmoid
+from protestwire.models.catalogue import SHIPPED
+from protestwire.models.coder.coder import SHIPPED_CODER
+from protestwire.models.coder.skimming import worth_reading
 from protestwire.models.fast.screen import Screen
 from protestwire.models.fast.screen_fitting import FEWEST_EVENTS, fit_screen
 from tests.retraining_samples import labelled
+from tests.support import MARCH, WEATHER
 
 EXAMPLES = labelled("train", 600)
 EVENTS = [row.text for row in labelled("validation", 2 * FEWEST_EVENTS) if row.is_event]
+
+
+@cache
+def screen_of(model):
+    return Screen.from_bytes((model / "head-screen.json").read_bytes())
 
 
 def test_it_passes_events_and_what_it_cannot_read_and_stops_the_rest():
@@ -16,6 +27,33 @@ def test_it_passes_events_and_what_it_cannot_read_and_stops_the_rest():
     passed = screen([row.text for row in rows]) >= screen.cut
     assert passed.tolist() == [row.is_event for row in rows]
     assert screen(["İşçiler pazartesi günü greve çıktı.", "工人周一罢工。"]).tolist() == [1, 1]
+
+
+@pytest.mark.parametrize("towns", [5, 15, 30, 300])
+@pytest.mark.parametrize(
+    "telling",
+    [
+        "Thousands protested in {}.",
+        "Nurses in {} went on strike.",
+        "In {}, workers took to the streets to demand higher pay.",
+        "Riots broke out in {}.",
+    ],
+)
+@pytest.mark.parametrize("model", [SHIPPED, SHIPPED_CODER])
+def test_no_list_of_names_hides_a_plain_event(model, telling, towns):
+    screen = screen_of(model)
+    # The names that count most against an event.
+    names = sorted(filter(str.isalpha, screen.weights), key=screen.weights.get)[:towns]
+    assert screen([telling.format(", ".join(names).title())])[0] >= screen.cut
+
+
+def test_the_coder_skims_all_but_the_lead_and_what_may_tell_of_an_event():
+    screen = screen_of(SHIPPED_CODER)
+    sentences = [*[WEATHER] * 4, MARCH, "Police arrested 40 people and two were injured."]
+    sentences += [WEATHER] * 3
+    assert worth_reading(sentences, [7], screen) == {0, 1, 4, 5, 7}
+    assert worth_reading(sentences, [], None) == set(range(9))
+    assert worth_reading(sentences[:4], [], screen) == set(range(4))
 
 
 def test_too_few_events_make_no_screen():

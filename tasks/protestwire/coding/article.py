@@ -20,6 +20,8 @@ class EventArticle:
     outlet: Outlet | None = None
     # People's labels of sentences, which overrule the coder.
     is_event: Mapping[int, bool] = field(default_factory=dict)
+    # The sentence model's event sentences, which the coder reads for certain.
+    flagged: Sequence[int] = ()
 
     def text_of(self, span: Span) -> str:
         whole = self.sentences[span.sentence] if span.sentence >= 0 else self.title or ""

@@ -61,7 +61,8 @@ def part_of(
 
 
 def predict(articles: Sequence[EventArticle], coder: Coder) -> list[PredictedText]:
-    return coder.predict([TextToCode(one.title, one.sentences, one.is_event) for one in articles])
+    texts = [TextToCode(one.title, one.sentences, one.is_event, one.flagged) for one in articles]
+    return coder.predict(texts)
 
 
 def signed_reports(

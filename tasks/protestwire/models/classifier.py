@@ -11,7 +11,8 @@ from numpy.typing import NDArray
 from protestwire.models import saved
 from protestwire.models.encoders.base import Parts
 from protestwire.models.fast import scorer as fast
-from protestwire.models.network.device import keep_keras_to, uses_gpu
+from protestwire.models.fast.runtime import runtime_for
+from protestwire.models.network.device import keep_keras_to, within_gpu_memory
 from protestwire.models.recipe import Recipe
 from protestwire.models.serving import Serving
 from protestwire.schema.labels import KINDS, Placed, Prediction, group_by_article, in_reading_order
@@ -21,7 +22,7 @@ if TYPE_CHECKING:
     from protestwire.models.network.features import Features
 
 Scores = tuple[NDArray[Any], NDArray[Any]]
-Engine = Literal["fastest", "keras", "as on a GPU"]
+Engine = Literal["fastest", "keras"]
 
 
 class Scorer(Protocol):
@@ -76,10 +77,10 @@ class Classifier:
         is_too_strict = serving.screen and serving.screen.cut >= manifest.threshold
         if is_too_strict or not screen:
             serving = replace(serving, screen=None)
-        on_gpu = not recipe.is_classical and (engine == "as on a GPU" or uses_gpu(device))
+        runtime = runtime_for(device) if engine == "fastest" and fast.is_possible(recipe) else None
         scorer: Scorer
-        if engine != "keras" and fast.is_possible(recipe) and (on_gpu or serving.has_graph):
-            scorer = fast.FastScorer(encoder, head, recipe, as_on_gpu=on_gpu)
+        if runtime and (runtime.is_half_precision or serving.has_graph):
+            scorer = fast.FastScorer(encoder, head, recipe, runtime)
         else:
             keep_keras_to(device, recipe)
             scorer = _as_trained(encoder, head, recipe, cache)
@@ -104,7 +105,8 @@ class Classifier:
         return self._predict([row.text for row in labelled], in_reading_order(labelled))
 
     def _judge(self, sentences: Sequence[str], articles: list[list[int]]) -> list[Prediction]:
-        probabilities, kinds = self.scorer(sentences, articles)
+        with within_gpu_memory():
+            probabilities, kinds = self.scorer(sentences, articles)
         if self.serving.calibration:
             probabilities = self.serving.calibration(probabilities)
         return predictions_of((probabilities, kinds), self.threshold, self.predicts_kind)

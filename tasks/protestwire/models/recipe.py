@@ -30,6 +30,9 @@ class Recipe:
     search: bool = False
     event_articles_only: bool = False
     max_sentences: int | None = None
+    # A BERT that has more layers, or more neurons in a layer's feed-forward part, is cut to these.
+    layers: int | None = None
+    neurons: int | None = None
 
     @classmethod
     def from_spec(cls, spec: str, **overrides: Any) -> "Recipe":
@@ -93,6 +96,9 @@ class Recipe:
                 (self.tuned_layers is None or _is_whole(self.tuned_layers, 0))
                 and (self.max_sentences is None or _is_whole(self.max_sentences, 1))
             ),
+            "`layers` and `neurons` are whole numbers from 1": all(
+                size is None or _is_whole(size, 1) for size in (self.layers, self.neurons)
+            ),
             "`learning_rate` is a number above 0, up to 1": (
                 isinstance(rate, int | float) and 0 < rate <= 1
             ),
@@ -116,6 +122,9 @@ class Recipe:
             ),
             "Only a BERT under a neural head has layers to tune": (
                 not self.is_tuned or (self.family == "bert" and not self.is_classical)
+            ),
+            "Only a BERT has layers and neurons to cut": (
+                self.family == "bert" or not (self.layers or self.neurons)
             ),
             "TF-IDF and the scikit-learn heads have no pooling to choose": (
                 self.pooling == "average" or not (self.family == "tfidf" or self.is_classical)

@@ -4,6 +4,7 @@ import re
 from typing import Any
 
 from protestwire.errors import ProtestwireError
+from protestwire.models.network.sentence_heads import SENTENCE_HEADS
 
 MINILM = "sentence-transformers/all-MiniLM-L6-v2"
 
@@ -36,10 +37,9 @@ ENCODERS["safaya"] = ENCODERS["vectors"] | {
 }
 
 POOLINGS = ("average", "attention", "gru")
-SENTENCE_HEADS = ("A", "A2", "B", "B2", "C", "D", "dense64")
 CONTEXT_HEADS = ("E", "F", "G", "H")
 CLASSICAL_HEADS = ("tree", "forest", "svm")
-HEADS = SENTENCE_HEADS + CONTEXT_HEADS + CLASSICAL_HEADS
+HEADS = (*SENTENCE_HEADS, *CONTEXT_HEADS, *CLASSICAL_HEADS)
 SEQUENCINGS = (
     "article",
     *(f"{style}{width}" for style in ("window", "voting") for width in (3, 5, 7)),

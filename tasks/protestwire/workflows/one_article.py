@@ -43,7 +43,7 @@ def events_in(story: Story, model_name: str | None, settings: Settings) -> list[
     if not (article := _to_code(_read(story), model_name, settings)):
         return []
     folder = locate_in_home(None, settings, saved.CODER)
-    coder = loaded_coder(folder, saved.read_manifest(folder).version)
+    coder = loaded_coder(folder, saved.read_manifest(folder).version, settings)
     (reports,) = extract([article], coder)
     return [_told(group, article) for group in merge(reports) if group[0].facts.status == "new"]
 
@@ -87,7 +87,7 @@ def _to_code(article: Article, model_name: str | None, settings: Settings) -> Ev
     sentences = [article.text[start:end] for start, end in spans]
     model = loaded_model(folder, manifest.version, settings)
     answers = model.predict(sentences, [article.article_id] * len(sentences))
-    if not any(answer.is_event for answer in answers):
+    if not (flagged := [at for at, answer in enumerate(answers) if answer.is_event]):
         return None
     return EventArticle(
         article_id=article.article_id,
@@ -97,4 +97,5 @@ def _to_code(article: Article, model_name: str | None, settings: Settings) -> Ev
         published_on=article.published_on,
         sentences=sentences,
         language=article.language,
+        flagged=flagged,
     )

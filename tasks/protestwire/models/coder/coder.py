@@ -1,7 +1,6 @@
-"""A saved coder at work: an 8-bit graph for the encoder, and NumPy for the head."""
+"""A saved coder at work: a graph for the encoder, and NumPy for the head."""
 
-from collections import defaultdict
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field
 from itertools import chain
@@ -14,22 +13,23 @@ from protestwire.errors import ProtestwireError
 from protestwire.models import catalogue, saved
 from protestwire.models.coder.decoding import decode
 from protestwire.models.coder.head import CoderHead, Tensor, arrangement
+from protestwire.models.coder.skimming import worth_reading
 from protestwire.models.coder.words import (
     TITLE,
     CoderSentence,
-    TokenWindow,
     WordTokeniser,
     read_sentences,
 )
-from protestwire.models.fast.graph import EncoderGraph
+from protestwire.models.fast.batching import BatchedEncoder
+from protestwire.models.fast.runtime import runtime_for
 from protestwire.models.network.device import cores
+from protestwire.models.serving import Serving
 from protestwire.schema.coded import PredictedText
 
 SHIPPED_CODER = catalogue.shipped_for(saved.CODER)
 # A longer article is read in passages, so that time and memory grow only with its length.
 LONGEST_PASSAGE, MOST_WORDS_IN_A_PASSAGE = 48, 4_000
 WORDS_AT_ONCE = 20_000
-TOKENS_PER_BATCH = 512
 
 
 @dataclass(frozen=True)
@@ -38,17 +38,21 @@ class TextToCode:
     sentences: Sequence[str]
     # What people have said of some sentences.
     is_event: Mapping[int, bool] = field(default_factory=dict)
+    # The sentence model's event sentences.
+    flagged: Collection[int] = ()
 
 
 class Coder:
-    def __init__(self, folder: Path) -> None:
+    def __init__(self, folder: Path, *, screen: bool = True, device: str = "cpu") -> None:
         self.manifest, encoder, head = saved.read(folder)
         if self.manifest.task != saved.CODER:
             raise ProtestwireError(f"{self.manifest.name} classifies sentences. It is no coder.")
         # How the signs of a report make its confidence.
         self.confidence_weights: Mapping[str, float] = head.config.get("confidence", {})
         self._tokeniser = WordTokeniser(encoder.files[saved.TOKENISER].decode())
-        self._encoder = EncoderGraph(encoder)
+        self._encoder = BatchedEncoder(encoder, runtime_for(device))
+        self.device = self._encoder.runtime.name
+        self._screen = Serving.of(head).screen if screen else None
         self._head = CoderHead(np, lambda name, shape: head.weights[name])
 
     def predict(self, texts: Sequence[TextToCode]) -> list[PredictedText]:
@@ -56,13 +60,13 @@ class Coder:
         passages = [
             (number, passage)
             for number, text in enumerate(texts)
-            for passage in _cut(read_sentences(text.title, text.sentences))
+            for passage in _cut(self._skimmed(text))
         ]
         parts: list[list[PredictedText]] = [[] for _ in texts]
         # BLAS's own threads would fight with ours.
         with ThreadPoolExecutor(cores()) as pool, threadpool_limits(1):
             for some in _in_lots(passages):
-                words = iter(self._encoded([s for _, passage in some for s in passage], pool))
+                words = iter(self._encoded([s for _, passage in some for s in passage]))
                 vectors = [np.concatenate([next(words) for _ in passage]) for _, passage in some]
                 arranged = (arrangement([passage]) for _, passage in some)
                 answered = pool.map(self._head, vectors, arranged)
@@ -76,24 +80,16 @@ class Coder:
             for some in parts
         ]
 
-    def _encoded(self, sentences: list[CoderSentence], pool: ThreadPoolExecutor) -> list[Tensor]:
+    def _skimmed(self, text: TextToCode) -> list[CoderSentence]:
+        known = [*text.flagged, *(at for at, is_event in text.is_event.items() if is_event)]
+        chosen = worth_reading(text.sentences, known, self._screen)
+        return read_sentences(text.title, text.sentences, chosen)
+
+    def _encoded(self, sentences: list[CoderSentence]) -> list[Tensor]:
         """A vector for each word of each sentence."""
         windows = [list(self._tokeniser.windows(sentence)) for sentence in sentences]
-        by_length = defaultdict(list)
-        for window in chain(*windows):
-            by_length[len(window.ids)].append(window)
-        batches = [
-            alike[start : start + TOKENS_PER_BATCH // length]
-            for length, alike in by_length.items()
-            for start in range(0, len(alike), TOKENS_PER_BATCH // length)
-        ]
-
-        def encode(batch: list[TokenWindow]) -> dict[int, Tensor]:
-            rows = self._encoder(np.array([window.ids for window in batch]))
-            return {id(one): row[one.starts] for one, row in zip(batch, rows, strict=True)}
-
-        vectors = {key: rows for some in pool.map(encode, batches) for key, rows in some.items()}
-        return [np.concatenate([vectors[id(window)] for window in some]) for some in windows]
+        rows = iter(self._encoder(window.ids for window in chain(*windows)))
+        return [np.concatenate([next(rows)[one.starts] for one in some]) for some in windows]
 
 
 def _cut(sentences: list[CoderSentence]) -> Iterator[list[CoderSentence]]:

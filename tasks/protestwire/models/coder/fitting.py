@@ -11,9 +11,9 @@ from protestwire.models.coder.network import HEAD, CoderNetwork, batch_of
 from protestwire.models.coder.recipe import CoderRecipe
 from protestwire.models.coder.words import WordTokeniser
 from protestwire.models.network.backend import keras
+from protestwire.models.training.schedule import rising_then_falling
 
 WORDS_PER_BATCH = 700
-WARMUP_SHARE = 0.05
 # The head starts from nothing, and the encoder does not.
 HEAD_RATE_FACTOR = 4
 
@@ -61,8 +61,4 @@ def _batches(examples: Sequence[Example]) -> Iterator[Sequence[Example]]:
 
 
 def _optimiser(rate: float, steps: int) -> object:
-    warmup = max(int(steps * WARMUP_SHARE), 1)
-    schedule = keras.optimizers.schedules.CosineDecay(
-        0.0, max(steps - warmup, 1), warmup_target=rate, warmup_steps=warmup
-    )
-    return keras.optimizers.Adam(schedule, beta_2=0.99, global_clipnorm=1.0)
+    return keras.optimizers.Adam(rising_then_falling(rate, steps), beta_2=0.99, global_clipnorm=1.0)

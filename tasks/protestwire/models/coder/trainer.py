@@ -12,10 +12,13 @@ from protestwire.models.coder.examples import Example
 from protestwire.models.coder.fitting import fit_coder
 from protestwire.models.coder.network import CoderNetwork
 from protestwire.models.coder.recipe import CoderRecipe
+from protestwire.models.coder.skimming import fit_skimming
 from protestwire.models.coder.words import LONGEST_WINDOW, TITLE, WordTokeniser, read_sentences
 from protestwire.models.encoders.base import Parts
 from protestwire.models.encoders.bert import BertEncoder
+from protestwire.models.network.device import within_gpu_memory
 from protestwire.models.quantise import dequantise, quantise
+from protestwire.models.serving import SCREEN, Serving
 from protestwire.schema.coded import CodedText, Span
 from protestwire.schema.labels import sentence_key
 
@@ -25,6 +28,7 @@ log = logging.getLogger(__name__)
 LEAST_CONFIDENCE = 0.3
 
 
+@within_gpu_memory()
 def train_network(
     texts: Sequence[CodedText],
     folder: Path,
@@ -59,6 +63,8 @@ def train_network(
         "data_checksum": _checksum(texts),
         "continued_from": former and former.version,
     }
+    screen = fit_skimming(learnt, Serving.of(head).screen)
+    files = {SCREEN: screen.to_bytes()} if screen else {}
 
     def save(epoch: int, loss: float) -> None:
         log.info("Epoch %d: mean loss %.1f", epoch, loss)
@@ -66,7 +72,7 @@ def train_network(
         saved.write(
             folder,
             replace(parts, weights=quantise(parts.weights, dither=former is not None)),
-            Parts(head.config, weights=network.head_weights()),
+            Parts(head.config, files, network.head_weights()),
             seen,
             name=folder.name,
             max_tokens=LONGEST_WINDOW,

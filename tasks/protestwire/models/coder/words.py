@@ -1,7 +1,7 @@
 """A text as the coder reads it: words with their offsets, and the tokens that stand for them."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Container, Iterator, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 from itertools import accumulate
@@ -32,13 +32,16 @@ class TokenWindow:
     starts: list[int]
 
 
-def read_sentences(title: str | None, sentences: Sequence[str]) -> list[CoderSentence]:
-    """The title comes first. Sentences without words are left out."""
+def read_sentences(
+    title: str | None, sentences: Sequence[str], chosen: Container[int] | None = None
+) -> list[CoderSentence]:
+    """The title comes first. Sentences without words are left out, as are those not chosen."""
     whole = "".join(sentences)
     is_caseless = whole.islower() or whole.isupper()
     read = []
     for position, text in enumerate([title or "", *sentences], TITLE):
-        if matches := list(_WORD.finditer(text)):
+        is_wanted = chosen is None or position == TITLE or position in chosen
+        if matches := is_wanted and list(_WORD.finditer(text)):
             words = [match.group() for match in matches]
             shapes = [shape_of(word, is_caseless) for word in words]
             read.append(CoderSentence(position, words, [m.span() for m in matches], shapes))

@@ -3,10 +3,14 @@
 Exporting the Keras model instead takes minutes, and leaves many operations unfused.
 """
 
+from dataclasses import dataclass
+from typing import Generic, NamedTuple, TypeVar
+
 import numpy as np
 
 from protestwire.models.encoders.base import Parts
 from protestwire.models.fast.builder import Array, Builder
+from protestwire.models.fast.runtime import ON_CPU, Runtime
 from protestwire.models.quantise import SCALE_SUFFIX, dequantise_one
 
 # The norm's epsilon, and the operation that is keras-hub's activation.
@@ -17,67 +21,105 @@ BACKBONES = {
     "XLMRobertaBackbone": (1e-5, "BiasGelu"),
 }
 
+Values = TypeVar("Values", str, Array)
+
+
+class Steps(NamedTuple, Generic[Values]):
+    """What a layer computes, in order, with a token a row. Each sum is what a norm is given."""
+
+    mixed: Values
+    attention_sum: Values
+    attended: Values
+    neurons: Values
+    feedforward_sum: Values
+    output: Values
+
 
 class EncoderGraph:
-    def __init__(self, packed: Parts) -> None:
-        self._stored = packed.weights
-        self._config = packed.config["config"]
-        self._epsilon, self._activation = BACKBONES[packed.config["class"]]
-        self.width: int = self._config["hidden_dim"]
+    def __init__(self, packed: Parts, runtime: Runtime = ON_CPU) -> None:
+        def named(ending: str) -> str:
+            return next(name for name in packed.weights if name.endswith(ending))
 
         # Looked up while still in 8 bits: as floats, a multilingual vocabulary takes 770 MB.
-        words = self._named("token_embedding/embeddings")
-        self._words = self._stored[words]
-        self._word_scales = self._stored.get(words + SCALE_SUFFIX, np.ones_like(self._words[:, :1]))
-        self._positions = self._weight(self._named("position_embedding/embeddings"))
-        if "segment_embedding/embeddings" in self._stored:
-            self._positions = self._positions + self._weight("segment_embedding/embeddings")[0]
+        stored, words = packed.weights, named("token_embedding/embeddings")
+        self._words = stored[words]
+        self._word_scales = stored.get(words + SCALE_SUFFIX, np.ones_like(self._words[:, :1]))
+        self._positions = dequantise_one(stored, named("position_embedding/embeddings"))
+        if "segment_embedding/embeddings" in stored:
+            self._positions += dequantise_one(stored, "segment_embedding/embeddings")[0]
 
-        graph = Builder()
-        shape = graph.op("Shape", "embedded")
-        rows = self._norm(graph, self._flat(graph, "embedded"), "embeddings_layer_norm")
-        for number in range(self._config["num_layers"]):
-            rows = self._layer(graph, rows, shape, f"transformer_layer_{number}")
-        self._session = graph.session({"embedded": np.float32}, graph.op("Reshape", rows, shape))
+        graph = Builder(runtime)
+        writer = _Writer(graph, packed, graph.op("Shape", "given"))
+        rows = writer.norm(writer.flat(graph.cast("given", graph.floats)), "embeddings_layer_norm")
+        for number in range(packed.config["config"]["num_layers"]):
+            rows = writer.layer(rows, number).output
+        self._session = graph.session("given", graph.cast(writer.shaped(rows), np.float32))
 
     def __call__(self, token_ids: Array) -> Array:
         """Windows of one length, so that nothing is padded or masked. Safe in several threads."""
         words = self._words[token_ids] * self._word_scales[token_ids]
         embedded = words + self._positions[: token_ids.shape[1]]
-        vectors: Array = self._session.run(None, {"embedded": embedded})[0]
+        vectors: Array = self._session.run(None, {"given": embedded})[0]
         return vectors
 
-    def _layer(self, graph: Builder, rows: str, shape: str, layer: str) -> str:
-        attention = f"{layer}/self_attention_layer"
+
+class LayerGraph:
+    """One layer by itself, which shows its steps."""
+
+    def __init__(self, packed: Parts, number: int) -> None:
+        graph = Builder(ON_CPU)
+        writer = _Writer(graph, packed, graph.op("Shape", "given"))
+        self._session = graph.session("given", *writer.layer(writer.flat("given"), number))
+
+    def __call__(self, vectors: Array) -> Steps[Array]:
+        return Steps(*self._session.run(None, {"given": vectors}))
+
+
+@dataclass(frozen=True)
+class _Writer:
+    graph: Builder
+    packed: Parts
+    # Of the input: windows, tokens and width.
+    shape: str
+
+    def layer(self, rows: str, number: int) -> Steps[str]:
+        graph, config = self.graph, self.packed.config["config"]
+        attention = f"transformer_layer_{number}/self_attention_layer"
         parts = [f"{attention}/{part}" for part in ("query", "key", "value")]
-        kernels = [self._weight(f"{part}/kernel").reshape(self.width, -1) for part in parts]
+        kernels = [self._weight(f"{p}/kernel").reshape(config["hidden_dim"], -1) for p in parts]
         mixed = graph.op(
             "MultiHeadAttention",
-            *(graph.op("Reshape", product, shape) for product in graph.products(rows, *kernels)),
+            *map(self.shaped, graph.products(rows, *kernels)),
             np.concatenate([self._weight(f"{part}/bias").ravel() for part in parts]),
-            num_heads=self._config["num_heads"],
+            num_heads=config["num_heads"],
         )
-        attended = self._dense(graph, self._flat(graph, mixed), f"{attention}/attention_output")
-        rows = self._norm(graph, graph.op("Add", attended, rows), f"{attention}_norm")
+        mixed = self.flat(mixed)
+        first_sum = graph.op("Add", self._dense(mixed, f"{attention}/attention_output"), rows)
+        attended = self.norm(first_sum, f"{attention}_norm")
 
-        forward = f"{layer}/feedforward"
-        wide = self._dense(graph, rows, f"{forward}_intermediate_dense", self._activation)
-        narrow = self._dense(graph, wide, f"{forward}_output_dense")
-        return self._norm(graph, graph.op("Add", narrow, rows), f"{forward}_layer_norm")
+        forward = f"transformer_layer_{number}/feedforward"
+        _, activation = BACKBONES[self.packed.config["class"]]
+        neurons = self._dense(attended, f"{forward}_intermediate_dense", activation)
+        second_sum = graph.op("Add", self._dense(neurons, f"{forward}_output_dense"), attended)
+        output = self.norm(second_sum, f"{forward}_layer_norm")
+        return Steps(mixed, first_sum, attended, neurons, second_sum, output)
 
-    def _dense(self, graph: Builder, rows: str, name: str, with_bias: str = "Add") -> str:
-        kernel, bias = self._weight(f"{name}/kernel"), self._weight(f"{name}/bias")
-        return graph.op(with_bias, *graph.products(rows, kernel.reshape(-1, len(bias))), bias)
-
-    def _norm(self, graph: Builder, rows: str, name: str) -> str:
+    def norm(self, rows: str, name: str) -> str:
         scale, shift = self._weight(f"{name}/gamma"), self._weight(f"{name}/beta")
-        return graph.op("LayerNormalization", rows, scale, shift, epsilon=self._epsilon)
+        epsilon, _ = BACKBONES[self.packed.config["class"]]
+        return self.graph.op("LayerNormalization", rows, scale, shift, epsilon=epsilon)
 
-    def _flat(self, graph: Builder, tokens: str) -> str:
-        return graph.op("Reshape", tokens, np.array([-1, self.width]))
+    def flat(self, tokens: str) -> str:
+        width = self.packed.config["config"]["hidden_dim"]
+        return self.graph.op("Reshape", tokens, np.array([-1, width]))
 
-    def _named(self, ending: str) -> str:
-        return next(name for name in self._stored if name.endswith(ending))
+    def shaped(self, rows: str) -> str:
+        return self.graph.op("Reshape", rows, self.shape)
+
+    def _dense(self, rows: str, name: str, with_bias: str = "Add") -> str:
+        kernel, bias = self._weight(f"{name}/kernel"), self._weight(f"{name}/bias")
+        (product,) = self.graph.products(rows, kernel.reshape(-1, len(bias)))
+        return self.graph.op(with_bias, product, bias)
 
     def _weight(self, name: str) -> Array:
-        return dequantise_one(self._stored, name)
+        return dequantise_one(self.packed.weights, name)

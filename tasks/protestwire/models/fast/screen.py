@@ -18,6 +18,10 @@ STEM = 5
 _WORD = re.compile(r"[^\W\d_]+")
 # With fewer known words it can't judge: another language, say, or damaged text.
 LEAST_KNOWN_SHARE = 0.4
+# So many words in a row that are likely an event by themselves count, whatever surrounds them.
+STRETCH = 8
+# In log-odds: that is above even, and so far above what is expected of any sentence.
+LEAST_GAIN = 2.0
 
 
 def features_of(sentence: str) -> tuple[set[str], set[str]]:
@@ -53,6 +57,17 @@ class Screen:
         words, stems = features_of(sentence)
         if sum(map(self.weights.__contains__, words)) < LEAST_KNOWN_SHARE * len(words):
             return math.inf
-        # An exact sum, since the order of a set differs between processes.
-        total = math.fsum(map(self.weights.get, words | stems, repeat(0.0)))
-        return self.bias + total * scale_of(len(words))
+        weights = list(map(self.weights.get, words | stems, repeat(0.0)))
+        # Exact sums, since the order of a set differs between processes.
+        whole = self.bias + math.fsum(weights) * scale_of(len(words))
+        at_best = self.bias + math.fsum(filter((0.0).__lt__, weights)) * scale_of(STRETCH)
+        likely = max(0, self.bias + LEAST_GAIN)
+        if whole < likely <= at_best and (best := self._of_best_stretch(sentence)) >= likely:
+            return best
+        return whole
+
+    def _of_best_stretch(self, sentence: str) -> float:
+        """A long list of names would outweigh "Thousands protested in"."""
+        features = (set().union(*features_of(word)) for word in _WORD.findall(sentence))
+        weights = [math.fsum(map(self.weights.get, some, repeat(0.0))) for some in features]
+        return self.bias + float(np.convolve(weights, np.ones(STRETCH)).max()) * scale_of(STRETCH)

@@ -1,7 +1,7 @@
 """Teaching a screen, from nothing or from an earlier model's."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from itertools import chain
 from typing import Any
@@ -32,15 +32,16 @@ def fit_screen(
     has_enough = len(events) >= FEWEST_EVENTS
     if not has_enough and not earlier:
         return None
-    screen = _learn(examples, earlier or Screen({}, 0.0, 0.0))
+    screen = learn({example.text: example.target for example in examples}, earlier)
     highest = earlier.cut if earlier and not has_enough else HIGHEST_CUT
     cut = np.quantile(screen(events), 1 - SHARE_KEPT, method="lower") if events else highest
     return replace(screen, cut=min(float(cut), highest))
 
 
-def _learn(examples: Sequence[LabelledSentence], start: Screen) -> Screen:
-    """The penalty draws weights towards `start`, which scikit-learn's cannot."""
-    found = [features_of(example.text) for example in examples]
+def learn(examples: Mapping[str, float], earlier: Screen | None) -> Screen:
+    """The penalty draws weights towards the earlier ones, which scikit-learn's cannot."""
+    start = earlier or Screen({}, 0.0, 0.0)
+    found = list(map(features_of, examples))
     counts = Counter(chain.from_iterable(words | stems for words, stems in found))
     names = sorted(start.weights.keys() | {name for name in counts if counts[name] > 1})
     columns = {name: column for column, name in enumerate(names)}
@@ -53,7 +54,7 @@ def _learn(examples: Sequence[LabelledSentence], start: Screen) -> Screen:
     cells += [(1.0, row, len(names)) for row in range(len(found))]
     values, *places = zip(*cells, strict=True)
     matrix = scipy.sparse.csr_array((values, places), shape=(len(found), len(names) + 1))
-    targets = np.array([example.target for example in examples])
+    targets = np.array(list(examples.values()))
     first = np.array([*(start.weights.get(name, 0.0) for name in names), start.bias])
 
     def loss(weights: Array) -> tuple[float, Array]:

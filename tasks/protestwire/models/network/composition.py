@@ -9,6 +9,7 @@ from protestwire.models.network import heads
 from protestwire.models.network.backend import keras
 from protestwire.models.network.padding import Inputs, pad
 from protestwire.models.network.pooling import POOLINGS, LayerMix
+from protestwire.models.network.sentence_heads import SENTENCE_HEADS
 from protestwire.models.recipe import Recipe
 from protestwire.schema.labels import KINDS
 
@@ -75,7 +76,7 @@ def _judge(recipe: Recipe, width: int) -> Any:
         both = output(hidden, mask=mask) + keras.config.epsilon()
         event = both[..., 1:] / ops.sum(both, axis=-1, keepdims=True)
     else:
-        hidden = heads.SENTENCE_HEADS[recipe.head](inputs["vectors"])
+        hidden = SENTENCE_HEADS[recipe.head](heads.KerasLayers(), inputs["vectors"])
         hidden = ops.take(hidden, inputs["order"], axis=0)
         event = keras.layers.Dense(1, "sigmoid", name="event")(hidden)
     kind = keras.layers.Dense(len(KINDS), "softmax", name="kind")(hidden)

@@ -1,4 +1,4 @@
-"""The heads of Ekiz Başar (2020) and Safaya (2019), up to their last hidden layer.
+"""The Keras layers of the sentence heads, and the heads that read a sentence's neighbours.
 
 A layer's name is the key of its saved weights, so names never change.
 """
@@ -15,17 +15,28 @@ L2 = 0.001
 NORM_MOMENTUM = 0.9
 
 
-def _dense(vectors: Any, units: int, name: str) -> Any:
-    penalty = keras.regularizers.L2(L2)
+class KerasLayers:
+    def dense(self, rows: Any, units: int, name: str, *, is_penalised: bool = True) -> Any:
+        flat = layers.Flatten()(rows) if rows.ndim > 2 else rows
+        return _dense(flat, units, name, is_penalised)
+
+    def norm(self, rows: Any, name: str) -> Any:
+        return layers.BatchNormalization(momentum=NORM_MOMENTUM, name=name)(rows)
+
+    def dropout(self, rows: Any, share: float) -> Any:
+        return layers.Dropout(share)(rows)
+
+    def convolve(self, signal: Any, name: str) -> Any:
+        signal = keras.ops.expand_dims(signal, -1) if signal.ndim == 2 else signal
+        return layers.Conv1D(64, 5, padding="same", activation="relu", name=name)(signal)
+
+    def halve(self, signal: Any) -> Any:
+        return layers.MaxPooling1D(padding="same")(signal)
+
+
+def _dense(vectors: Any, units: int, name: str, is_penalised: bool = True) -> Any:
+    penalty = keras.regularizers.L2(L2) if is_penalised else None
     return layers.Dense(units, "relu", kernel_regularizer=penalty, name=name)(vectors)
-
-
-def _norm(vectors: Any, name: str) -> Any:
-    return layers.BatchNormalization(momentum=NORM_MOMENTUM, name=name)(vectors)
-
-
-def _convolve(signal: Any, name: str) -> Any:
-    return layers.Conv1D(64, 5, padding="same", activation="relu", name=name)(signal)
 
 
 def _bilstm(steps: Any, mask: Any, units: int, name: str) -> Any:
@@ -33,48 +44,10 @@ def _bilstm(steps: Any, mask: Any, units: int, name: str) -> Any:
     return layers.Bidirectional(one_way, name=name)(steps, mask=mask)
 
 
-def _a2(vectors: Any) -> Any:
-    first = layers.Dropout(0.5)(_norm(_dense(vectors, 256, "dense1"), "norm1"))
-    return _norm(_dense(first, 128, "hidden"), "norm2")
-
-
-def _b(vectors: Any, is_regularised: bool = False) -> Any:
-    outputs = []
-    for number in (1, 2, 3):
-        vectors = _dense(vectors, 256, f"dense{number}")
-        if is_regularised:
-            vectors = layers.Dropout(0.3)(_norm(vectors, f"norm{number}"))
-        outputs.append(vectors)
-    return _dense(outputs[0] + outputs[2], 256, "hidden")
-
-
-def _c(vectors: Any) -> Any:
-    signal = keras.ops.expand_dims(vectors, -1)
-    for name in ("conv1", "conv2"):
-        signal = layers.MaxPooling1D(padding="same")(_convolve(signal, name))
-    return _dense(layers.Flatten()(signal), 512, "hidden")
-
-
-def _d(vectors: Any) -> Any:
-    first = _convolve(keras.ops.expand_dims(vectors, -1), "conv1")
-    signal = layers.MaxPooling1D(padding="same")(first + _convolve(first, "conv2"))
-    return _dense(layers.Flatten()(signal), 256, "hidden")
-
-
 def _two_bilstms(steps: Any, mask: Any) -> Any:
     first = _bilstm(steps, mask, 256, "bilstm1")
     return first + _bilstm(first, mask, 256, "bilstm2")
 
-
-SENTENCE_HEADS: dict[str, Callable[[Any], Any]] = {
-    "A": lambda vectors: _dense(vectors, 256, "hidden"),
-    "A2": _a2,
-    "B": _b,
-    "B2": lambda vectors: _b(vectors, is_regularised=True),
-    "C": _c,
-    "D": _d,
-    "dense64": lambda vectors: layers.Dense(64, "relu", name="hidden")(vectors),
-}
 
 CONTEXT_HEADS: dict[str, Callable[[Any, Any], Any]] = {
     "E": lambda steps, mask: layers.Dropout(0.4)(_bilstm(steps, mask, 256, "bilstm1")),

@@ -40,7 +40,7 @@ def finish(
 
     scores, has_graph = original, False
     if fast.is_possible(recipe):
-        quick = fast.FastScorer(encoder, head, recipe, as_on_gpu=False)(texts, [])
+        quick = fast.FastScorer(encoder, head, recipe)(texts, [])
         checks = _differences(original, quick, manifest.threshold)
         has_graph = checks["mean_gap"] < WIDEST_MEAN_GAP and checks["changed"] < MOST_CHANGED
         verdict = "is used" if has_graph else "differs too much, so Keras is used"

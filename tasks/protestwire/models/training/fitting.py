@@ -14,12 +14,12 @@ from protestwire.models.network.neural import NeuralScorer
 from protestwire.models.network.padding import Inputs
 from protestwire.models.network.sequences import Passage, passages, stack
 from protestwire.models.recipe import Recipe
+from protestwire.models.training.schedule import rising_then_falling
 from protestwire.schema.labels import KINDS, LabelledSentence, in_reading_order
 
 log = logging.getLogger(__name__)
 
 KIND_LOSS_WEIGHT = 0.5
-WARMUP_SHARE = 0.06
 PLATEAU_EPOCHS, PLATEAU_FACTOR, LOWEST_RATE = 3, 0.1, 1e-5
 # A longer article is learnt from in several passages, to bound the memory of a step.
 LONGEST_PASSAGE = 64
@@ -76,13 +76,7 @@ def _cut_rate(optimiser: Any) -> None:
 
 def _compiled(model: Any, recipe: Recipe, total_steps: int) -> Any:
     if recipe.optimiser == "adamw":
-        warmup = max(int(total_steps * WARMUP_SHARE), 1)
-        schedule = keras.optimizers.schedules.CosineDecay(
-            0.0,
-            max(total_steps - warmup, 1),
-            warmup_target=recipe.learning_rate,
-            warmup_steps=warmup,
-        )
+        schedule = rising_then_falling(recipe.learning_rate, total_steps)
         optimiser = keras.optimizers.AdamW(schedule, weight_decay=0.01, global_clipnorm=1.0)
     else:
         optimiser = keras.optimizers.get(recipe.optimiser)

@@ -13,10 +13,11 @@ from protestwire.models import encoders, saved
 from protestwire.models.classifier import ClassicalScorer, Scorer, predictions_of
 from protestwire.models.encoders.base import Parts
 from protestwire.models.evaluation.metrics import score
-from protestwire.models.network.device import keep_keras_to, uses_gpu
+from protestwire.models.network.device import keep_keras_to, within_gpu_memory
 from protestwire.models.network.features import Features
 from protestwire.models.recipe import Recipe
 from protestwire.models.training.finishing import finish
+from protestwire.models.training.pruning import cut_to_size
 from protestwire.schema.labels import LabelledSentence, fingerprint, in_reading_order, sentence_key
 from protestwire.text.language import identify_language
 from protestwire.text.splits import without_leaks
@@ -48,9 +49,6 @@ def train(
     A plain network gets no 8-bit graph, calibration or screen.
     """
     recipe.require_extras()
-    if not recipe.is_classical:
-        # A missing GPU is reported before any work.
-        uses_gpu(device)
     keep_keras_to(device, recipe)
     labelled = _without_leaks(labelled)
     if recipe.encoder and Path(recipe.encoder).exists() and not start_from:
@@ -71,6 +69,8 @@ def train(
         family = encoders.encoder_class(recipe.family)
         # Packed at once, so that the head learns from the very weights that will be saved.
         packed, head = encoders.pack(family.prepare(recipe.encoder, recipe.max_tokens, texts)), None
+    if recipe.layers or recipe.neurons:
+        packed = cut_to_size(packed, recipe, [example.text for example in examples])
 
     folder.parent.mkdir(parents=True, exist_ok=True)
     with tempfile.TemporaryDirectory(dir=folder.parent, prefix=".features-") as scratch:
@@ -152,6 +152,7 @@ def _fit_classical(keeper: _Keeper, packed: Parts, cache: Path, on_step: OnStep)
     keeper.offer(1, ClassicalScorer(features, head), lambda: (packed, head))
 
 
+@within_gpu_memory()
 def _fit_neural(
     keeper: _Keeper, packed: Parts, head: Parts | None, cache: Path, on_step: OnStep
 ) -> None:

@@ -38,7 +38,9 @@ def lock(cursor: Cursor) -> None:
 def articles_to_code(cursor: Cursor, article_ids: Sequence[str]) -> list[EventArticle]:
     """Those among them that have an event sentence, or a report that a person has checked."""
     cursor.execute(
-        """SELECT article_id, title, source, url, published_on, sentences, language
+        """SELECT article_id, title, source, url, published_on, sentences, language,
+                  ARRAY(SELECT position FROM loaded_predictions
+                        WHERE article_id = articles.article_id) AS flagged
            FROM articles, LATERAL (SELECT array_agg(text ORDER BY position) AS sentences
                                    FROM sentences WHERE article_id = articles.article_id) AS split
            WHERE article_id = ANY(%(ids)s) AND sentences IS NOT NULL AND article_id IN (
