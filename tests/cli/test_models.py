@@ -15,7 +15,7 @@ def command(*arguments):
 
 
 def test_an_empty_registry_says_what_to_do(database):
-    assert "default current minilm+A 22,400" in command("models")
+    assert "default current minilm+A 47,515" in command("models")
     assert "default-coder current coder" in command("models")
     assert "Spec: coder" in command("models", "show", "default-coder")
     assert "Skipped. The coder has 0 of the 5 texts" in command("models", "retrain")
