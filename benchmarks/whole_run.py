@@ -52,9 +52,9 @@ def copies(texts: list[str]) -> Iterator[str]:
     # Each becomes one that is about as common.
     ranked = sorted(counts, key=lambda word: (word.isdigit(), counts[word]))
     for step in range(COPIES):
-        swaps = {word: ranked[at - step] for at, word in enumerate(ranked)}
+        swaps: dict[str, str] = {word: ranked[at - step] for at, word in enumerate(ranked)}
         for text in texts:
-            yield "".join(swaps.get(part, part) for part in _NAME_OR_NUMBER.split(text))
+            yield "".join(swaps.get(part, part) for part in map(str, _NAME_OR_NUMBER.split(text)))
 
 
 def time_run(name: str, checkout: Path, news: Path) -> float:
@@ -89,6 +89,7 @@ def time_run(name: str, checkout: Path, news: Path) -> float:
 def time_stages(news: Path) -> None:
     """Each stretch between two reports of progress goes to the stage that makes the second."""
     spent: Counter[str] = Counter()
+    last = 0
 
     def report(stage: str, done: int, total: int) -> None:
         nonlocal last

@@ -60,7 +60,7 @@ class Screen:
         weights = list(map(self.weights.get, words | stems, repeat(0.0)))
         # Exact sums, since the order of a set differs between processes.
         whole = self.bias + math.fsum(weights) * scale_of(len(words))
-        at_best = self.bias + math.fsum(filter((0.0).__lt__, weights)) * scale_of(STRETCH)
+        at_best = self.bias + math.fsum([one for one in weights if one > 0]) * scale_of(STRETCH)
         likely = max(0, self.bias + LEAST_GAIN)
         if whole < likely <= at_best and (best := self._of_best_stretch(sentence)) >= likely:
             return best

@@ -57,7 +57,7 @@ def backlog(cursor: Cursor) -> Rows:
     return cursor.fetchall()
 
 
-def backfill_backlog(cursor: Cursor) -> Rows:
+def backfill_backlog(cursor: Cursor) -> list[tuple[str, int]]:
     cursor.execute(
         """SELECT backfill_model, count(*) FROM backlog
            WHERE backfill_model IS NOT NULL AND error IS NULL GROUP BY 1 ORDER BY 1"""
