@@ -12,6 +12,8 @@ x-environment: &environment
   PROTESTWIRE_SCREEN: ${PROTESTWIRE_SCREEN:-}
   PROTESTWIRE_RETRAIN_SPEC: ${PROTESTWIRE_RETRAIN_SPEC:-}
   PROTESTWIRE_EVALUATE_SCHEDULE: ${PROTESTWIRE_EVALUATE_SCHEDULE:-}
+  PROTESTWIRE_COLLECT_SCHEDULE: ${PROTESTWIRE_COLLECT_SCHEDULE:-}
+  PROTESTWIRE_CONTACT: ${PROTESTWIRE_CONTACT:-}
   PROTESTWIRE_USERS: ${PROTESTWIRE_USERS:-}
   PROTESTWIRE_CONDA_CHANNEL: ${PROTESTWIRE_CONDA_CHANNEL:-}
   no_proxy: api-server,127.0.0.1,${no_proxy:-localhost}
@@ -77,7 +79,8 @@ x-airflow: &airflow
     - cache:/opt/cache
     - ./cluster/credentials:/credentials:ro
     - {<<: *folder, source: "${MODELS_FOLDER:?run make .env}", target: /data/models}
-    - {<<: *folder, source: "${INBOX_FOLDER:?run make .env}", target: /inbox, read_only: true}
+    # collect_news writes here.
+    - {<<: *folder, source: "${INBOX_FOLDER:?run make .env}", target: /inbox}
     - {<<: *folder, source: "${ARCHIVE_FOLDER:?run make .env}", target: /archive, read_only: true}
   depends_on:
     api-server: {condition: service_healthy}

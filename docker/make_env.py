@@ -21,6 +21,9 @@ CPU_WORKERS=2
 CPU_WORKER_SLOTS=2
 REMOTE_CPU_SLOTS=0
 
+# Your email address or web page, for the sites whose news you collect.
+PROTESTWIRE_CONTACT=
+
 INBOX_FOLDER=./cluster/inbox
 ARCHIVE_FOLDER=./cluster/archive
 MODELS_FOLDER=./cluster/models

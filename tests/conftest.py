@@ -85,7 +85,7 @@ def longest_first(items):
 @pytest.fixture(autouse=True)
 def home(tmp_path, monkeypatch):
     """No test sees the user's own installation."""
-    for name in ("DATABASE_URL", "INBOX", "MODEL", "CODER", "SCHEDULE"):
+    for name in ("DATABASE_URL", "INBOX", "MODEL", "CODER", "SCHEDULE", "CONTACT"):
         monkeypatch.delenv(f"PROTESTWIRE_{name}", raising=False)
     monkeypatch.setenv("PROTESTWIRE_HOME", str(tmp_path / "home"))
     return tmp_path / "home"

@@ -11,7 +11,16 @@ from starlette.exceptions import HTTPException
 
 from protestwire.errors import ProtestwireError, TransientError
 from protestwire.reports.assets import ASSETS
-from protestwire_pages import estimates, events, labelling, logging_in, models, overview, review
+from protestwire_pages import (
+    estimates,
+    events,
+    labelling,
+    logging_in,
+    models,
+    overview,
+    review,
+    sources,
+)
 from protestwire_pages.checking import corrections, queue
 from protestwire_pages.requests import TEMPLATES, PageRequest, Refused
 
@@ -34,7 +43,17 @@ _ASSETS = ASSETS | {
 
 def make_app() -> FastAPI:
     app = FastAPI(dependencies=[Depends(requires_authenticated())], openapi_url=None)
-    for module in (overview, estimates, events, corrections, queue, review, labelling, models):
+    for module in (
+        overview,
+        estimates,
+        events,
+        corrections,
+        queue,
+        review,
+        labelling,
+        models,
+        sources,
+    ):
         app.include_router(module.router)
     app.get("/static/{name}")(_asset)
     app.api_route("/{anything:path}", methods=["GET", "HEAD", "POST"])(_nothing)

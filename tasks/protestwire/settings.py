@@ -25,6 +25,8 @@ _TEXT_VARIABLES = {
     "nightly_schedule": "PROTESTWIRE_SCHEDULE",
     "retraining_schedule": "PROTESTWIRE_RETRAIN_SCHEDULE",
     "evaluation_schedule": "PROTESTWIRE_EVALUATE_SCHEDULE",
+    "collecting_schedule": "PROTESTWIRE_COLLECT_SCHEDULE",
+    "contact": "PROTESTWIRE_CONTACT",
     "airflow_url": "PROTESTWIRE_AIRFLOW_URL",
     "airflow_password": "PROTESTWIRE_AIRFLOW_PASSWORD",
     "users": "PROTESTWIRE_USERS",
@@ -50,6 +52,9 @@ class Settings:
     nightly_schedule: str = "0 2 * * *"
     retraining_schedule: str = "0 6 * * 0"
     evaluation_schedule: str = "0 5 * * *"
+    collecting_schedule: str = "30 * * * *"
+    # Named to the sites whose news is collected.
+    contact: str | None = None
     # An Airflow that protestwire did not start itself, such as a cluster's.
     airflow_url: str | None = None
     airflow_password: str | None = field(default=None, repr=False)

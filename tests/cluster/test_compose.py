@@ -69,13 +69,12 @@ def test_only_the_nvidia_worker_has_a_gpu_and_its_libraries(project):
         assert "EXTRA" not in service.get("build", {}).get("args", {})
 
 
-def test_workers_and_commands_see_the_same_folders_and_cannot_change_the_news(project):
+def test_workers_and_commands_see_the_same_folders_and_cannot_change_the_archive(project):
     services = project.services(COMPOSE_PROFILES="*")
     volumes = services["cli"]["volumes"]
     assert {volume["target"] for volume in volumes if volume.get("read_only")} == {
         "/archive",
         "/credentials",
-        "/inbox",
     }
     for name in ("api-server", "cpu-worker", "gpu-worker", "gpu-worker-on-cpu"):
         assert services[name]["volumes"] == volumes

@@ -11,7 +11,7 @@ import psutil
 import pytest
 
 from protestwire import settings
-from protestwire.launcher.rest import DAG
+from protestwire.launcher.rest import DAG, Api
 from protestwire.store import airflow_schema
 from protestwire.store.runs.backlog import CHARACTERS_PER_SHARD
 from protestwire.workflows.scheduled import FILES_PER_TASK, SHARDS_PER_TASK
@@ -83,6 +83,7 @@ def test_the_dags_parse_lightly_and_route_the_model_to_the_gpu(tmp_path):
                 "check_coded_texts": on_the_cpu,
                 "train_coder": beside_the_night,
             },
+            "collect_news": {"collect": on_the_cpu},
             "evaluate_models": {"record_drift": on_the_cpu, "compare": beside_the_night},
         },
     }
@@ -106,6 +107,9 @@ def test_scheduled_watched_and_manual_runs_load_the_news_once(home):
         assert found.splitlines() == ["text", STRIKE, MARCH]
         assert protestwire("sql", "--csv", "SELECT count(*) FROM events").stdout == "count\n2\n"
         assert api.call("GET", "/api/v2/assets/events")["total_entries"] == 2 + 4
+
+        hourly = Api(api.address, settings.Settings.from_environment(), "collect_news")
+        assert finished_runs(hourly, 1)[0] == ("scheduled", "success")
 
         family = psutil.Process(process.pid).children(recursive=True)
         links = (link for member in family if is_alive(member) for link in member.net_connections())

@@ -30,7 +30,7 @@ from tests.support import WEATHER, protestwire, query, write_lines
 
 pytestmark = pytest.mark.slow
 
-LISTS = ["", "runs", "rejects", "gaps", "corrections", "models", "review"]
+LISTS = ["", "runs", "rejects", "gaps", "corrections", "models", "review", "sources"]
 QUEUES = [f"review/{name}" for name in ("uncertain", "random", "second", "disputes")]
 HOSTILE = "<img src=x onerror=alert(1)></script>'\"{{7*7}}"
 

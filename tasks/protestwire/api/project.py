@@ -19,6 +19,7 @@ from protestwire.api.progress import progress_bars
 from protestwire.api.results import Exported, RunSummary, summarise
 from protestwire.api.samples import Samples
 from protestwire.api.scopes import Scopes
+from protestwire.api.sources import Sources
 from protestwire.api.variables import Variables
 from protestwire.api.wording import python_errors
 from protestwire.errors import ProtestwireError
@@ -99,6 +100,10 @@ class Project:
     @property
     def scopes(self) -> Scopes:
         return Scopes(self._transaction)
+
+    @property
+    def sources(self) -> Sources:
+        return Sources(self._connected)
 
     @property
     def variables(self) -> Variables:

@@ -19,6 +19,7 @@ from protestwire.cli import (
     pipeline,
     places,
     report,
+    sources,
     threshold,
 )
 from protestwire.cli.models import (
@@ -50,6 +51,8 @@ for command in (
     airflow.up,
     airflow.airflow_command,
     backfill.backfill,
+    sources.sources,
+    sources.collect,
     pipeline.inspect,
     pipeline.run,
     pipeline.retry,

@@ -44,7 +44,7 @@ def sql(settings: Settings, query: str, as_csv: bool, verbatim: bool, write: boo
 @click.pass_obj
 def status(settings: Settings) -> None:
     """Show counts, gaps, rejects, the backlog and recent runs."""
-    from protestwire.cli import summary
+    from protestwire.cli import sources, summary
     from protestwire.cli.models import model_tables
     from protestwire.store.database import open_database
     from protestwire.store.runs import progress
@@ -58,6 +58,7 @@ def status(settings: Settings) -> None:
         model_tables.print_model_in_use(cursor, settings)
         totals = summary.print_totals(cursor)
         summary.print_coverage(cursor, totals)
+        sources.print_health(cursor)
         say(f"Rejected: {count(totals.rejected, 'record')}")
         summary.print_rejects(cursor)
         summary.print_warnings(cursor)

@@ -134,7 +134,7 @@ def print_coverage(cursor: Cursor, totals: status.Totals) -> None:
     say(f"Gaps:     {gaps[0]['total']:,}, listed in coverage_gaps" if gaps else "Gaps:     none")
     for gap in gaps:
         say(
-            f"          {gap['source'] or NO_SOURCE}: no articles from {gap['first_day']} "
+            f"          {gap['source'] or NO_SOURCE}: {gap['reason']} from {gap['first_day']} "
             f"to {gap['last_day']} ({gap['days']:,} days)"
         )
 

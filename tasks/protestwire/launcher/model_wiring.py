@@ -1,4 +1,4 @@
-"""What the DAGs that retrain and evaluate have in common."""
+"""What the DAGs that retrain, evaluate and collect have in common."""
 
 from datetime import UTC, datetime, timedelta
 from typing import Any

@@ -6,6 +6,7 @@ NIGHTLY = "nightly_events"
 BACKFILL = "backfill_archive"
 RETRAIN = "retrain_model"
 EVALUATE = "evaluate_models"
+COLLECT = "collect_news"
 PAGES = "/protestwire"
 
 # A backfill stays in pools of its own, and so leaves slots free for the nightly run.

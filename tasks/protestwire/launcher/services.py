@@ -17,7 +17,7 @@ from protestwire.errors import ProtestwireError
 from protestwire.launcher import components, environment
 from protestwire.launcher.components import API_SERVER, DAG_PROCESSOR, MIGRATION, SCHEDULER
 from protestwire.launcher.environment import HOST
-from protestwire.launcher.names import BACKFILL, EVALUATE, NIGHTLY, RETRAIN
+from protestwire.launcher.names import BACKFILL, COLLECT, EVALUATE, NIGHTLY, RETRAIN
 from protestwire.launcher.rest import Api
 from protestwire.settings import Settings
 from protestwire.store.database import Database
@@ -119,7 +119,7 @@ def _started(
     port = free_port(port)
     variables = environment.variables(database, port, follow_schedule=follow_schedule)
     api = Api(f"http://{HOST}:{port}", database.settings, dag_id)
-    needed = [NIGHTLY, BACKFILL, RETRAIN, EVALUATE] if follow_schedule else [dag_id]
+    needed = [NIGHTLY, BACKFILL, RETRAIN, EVALUATE, COLLECT] if follow_schedule else [dag_id]
     with ExitStack() as stack:
         with environment.preparing(database) as must_migrate:
             log.info("Starting Airflow")

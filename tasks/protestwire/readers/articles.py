@@ -171,7 +171,7 @@ def _article(
     if not text:
         return _reject(row, NO_TEXT_IN_PAGE if markup else "the record has no text")
 
-    from_page = Fields(page)
+    from_page = Fields(_with_listed(page, row) if columns is _STORY_COLUMNS else page)
     canonical = fields.line(columns.canonical_url)
     url = canonical if canonical and identity.canonical_url(canonical) else None
     url = url or fields.line(columns.url) or from_page.line(("url",))
@@ -206,6 +206,16 @@ def _article(
         is_partial=is_partial or walls.ends_at_paywall(text),
         version_time=version_time(fields, columns, written, published_on),
     )
+
+
+def _with_listed(page: dict[str, Any], row: Row) -> dict[str, Any]:
+    """A feed's title and date, where the page has none, or claims a day long after its crawl."""
+    title, written = page.get("title") or row.fields.get("listed_title"), page.get("date")
+    if listed := row.fields.get("listed_date"):
+        day = dates.parse_day(str(written or ""), None)
+        crawled = dates.parse_day(row.fields.get("updated", ""), None) or date.max
+        written = written if day and (day - crawled).days <= 1 else listed
+    return page | {"title": title, "date": written}
 
 
 def _dated_columns(row: dict[str, Any], columns: Columns) -> list[str]:

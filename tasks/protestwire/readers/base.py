@@ -68,6 +68,9 @@ class Story:
     # When this version was made or crawled, as written, and its number.
     updated: str | None = None
     revision: str | None = None
+    # What the feed said that linked to the page. It serves where the page says nothing.
+    listed_title: str | None = None
+    listed_date: str | None = None
 
 
 @dataclass(frozen=True)

@@ -13,9 +13,9 @@ from protestwire.store.database import Cursor, Database, one_row
 LONGEST_NAME = 63
 # The role's comment. No role without it is ever changed.
 MARK = "protestwire analyst"
-# The ledger, which holds paths and raw records, and the models' weights.
+# The ledger, which holds paths and raw records, the models' weights, and feeds' addresses.
 PRIVATE = """runs run_files files records seen_files unreadable_files rejected_records
-    shared_blocks model_files model_chunks"""
+    shared_blocks model_files model_chunks source_feeds source_links"""
 
 _GRANT = """
     COMMENT ON ROLE {role} IS {mark};

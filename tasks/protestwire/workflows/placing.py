@@ -30,7 +30,7 @@ def set_outlet(
     """Returns it with the number of its articles. It may be set before it has any."""
     with database.transaction() as cursor:
         sizes = {one.name: size for one, size in outlets.with_article_counts(cursor)}
-        name = _outlet_called(typed, list(sizes))
+        name = outlet_called(typed, list(sizes))
         former = outlet = homes.locked(cursor, name)
         if country is not None:
             code, is_set = _setting(country, _country)
@@ -42,6 +42,13 @@ def set_outlet(
     mark_reprints(database, lambda done, total: None, with_backfills=False)
     _settle_events(database, report)
     return outlet, sizes.get(name, 0)
+
+
+def check_home(country: str | None, zone: str | None) -> None:
+    """Raises as `set_outlet` would."""
+    for typed, read in ((country, _country), (zone, _time_zone)):
+        if typed is not None:
+            _setting(typed, read)
 
 
 def add_towns(database: Database, towns: Sequence[OwnPlace], report: OnProgress) -> int:
@@ -86,7 +93,7 @@ def _settle_events(database: Database, report: OnProgress) -> None:
     tallies.fold(database)
 
 
-def _outlet_called(typed: str, known: Sequence[str]) -> str:
+def outlet_called(typed: str, known: Sequence[str]) -> str:
     name = clean_line(typed)
     if not 0 < len(name) <= LONGEST_SOURCE:
         raise ProtestwireError(f"An outlet's name has 1 to {LONGEST_SOURCE} characters.")

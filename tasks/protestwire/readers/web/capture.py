@@ -33,7 +33,7 @@ def page_of_response(response: bytes) -> str:
         body = _unchunked(body)
     for coding in reversed(re.findall(r"[\w-]+", http.get_header("Content-Encoding", "").lower())):
         if coding != "identity" and not _MARKUP.match(body):
-            body = _inflated(body, coding)
+            body = inflated(body, coding)
     is_short = re.fullmatch(r"[0-9]{1,18}", length) and len(body) < int(length)
     if is_short and b"</html" not in body.lower():
         raise NotAPageError(_PARTIAL)
@@ -44,6 +44,10 @@ def page_of_resource(body: bytes, content_type: str) -> str:
     _require_html(content_type)
     if not body.strip() or not (content_type or _MARKUP.match(body)):
         raise NotAPageError("the capture holds no page")
+    return decoded(body, content_type)
+
+
+def decoded(body: bytes, content_type: str) -> str:
     charset = re.search(r"charset\s*=\s*[\"']?([\w.:-]+)", content_type, re.IGNORECASE)
     return decode(body, charset and charset[1])
 
@@ -61,27 +65,27 @@ def _unchunked(body: bytes) -> bytes:
     return bytes(ChunkedDataReader(io.BytesIO(body)).read())
 
 
-def _inflated(body: bytes, coding: str) -> bytes:
+def inflated(body: bytes, coding: str, limit: int = LONGEST_RECORD) -> bytes:
     """warcio's decoders have no limit, and pass over errors."""
     import brotli  # type: ignore[import-untyped, unused-ignore]
 
     try:
         if coding == "br":
             decoder = brotli.Decompressor()
-            page = decoder.process(body, output_buffer_limit=LONGEST_RECORD + 1)
+            page = decoder.process(body, output_buffer_limit=limit + 1)
             is_whole = decoder.is_finished()
         elif coding in ("gzip", "x-gzip", "deflate"):
             # Servers send deflate with and without its header.
             has_header = body.startswith((b"\x1f\x8b", b"\x78"))
             inflater = zlib.decompressobj(zlib.MAX_WBITS + 32 if has_header else -zlib.MAX_WBITS)
-            page = inflater.decompress(body, LONGEST_RECORD + 1)
+            page = inflater.decompress(body, limit + 1)
             is_whole = inflater.eof
         else:
             raise NotAPageError(f"the page is compressed with {coding[:60]}, which is not read")
     except (zlib.error, brotli.error) as error:
         raise NotAPageError(f"the page's {coding} data is damaged") from error
-    if len(page) > LONGEST_RECORD:
-        raise NotAPageError(f"the page unpacks to more than {LONGEST_RECORD:,} bytes")
+    if len(page) > limit:
+        raise NotAPageError(f"the page unpacks to more than {limit:,} bytes")
     if not is_whole:
         raise NotAPageError(_PARTIAL)
     return bytes(page)

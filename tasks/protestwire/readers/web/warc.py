@@ -9,6 +9,12 @@ from protestwire.readers.base import LONGEST_RECORD, CutShortError, Notice, Reco
 from protestwire.readers.files.opening import HEAD, InputFile
 from protestwire.readers.web.capture import NotAPageError, page_of_resource, page_of_response
 
+# The fields of a story that `collect` adds to its records.
+OWN_HEADERS = {
+    "source": "Protestwire-Source",
+    "listed_title": "Protestwire-Listed-Title",
+    "listed_date": "Protestwire-Listed-Date",
+}
 _FIRST_LINE = re.compile(rb"WARC/\d\.\d+\r?\n")
 _ABOUT_THE_CRAWL = ("warcinfo", "request", "metadata")
 _CRAWLERS_OWN = ("dns:", "whois:", "metadata:", "urn:")
@@ -44,8 +50,12 @@ def read(file: InputFile) -> Iterator[Record]:
                 has_conversions = True
                 yield Notice("it holds whole pages as text, with their menus and without dates")
             number += 1
+            own: dict[str, Any] = {
+                name: entry.header(OWN_HEADERS[name]) or None for name in OWN_HEADERS
+            }
             try:
-                yield replace(_story(number, entry, kind, url), updated=entry.header("WARC-Date"))
+                story = _story(number, entry, kind, url)
+                yield replace(story, updated=entry.header("WARC-Date"), **own)
             except NotAPageError as error:
                 yield Rejected(number, str(error), url)
     if not number:

@@ -52,7 +52,7 @@ _WITH_WORDS = (
     *("articles", "sentences", "records", "files", "run_files", "unreadable_files"),
     *("labelled_articles", "labelled_sentences", "sampled_sentences", "coded_texts"),
     *("pinned_reports", "event_checks", "event_corrections", "event_reports"),
-    "article_check_events",
+    *("article_check_events", "source_links"),
     *("all_events", "events", "planned_events", "background_events"),
 )
 

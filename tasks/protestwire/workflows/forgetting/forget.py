@@ -17,6 +17,7 @@ from protestwire.store.database import Cursor, Database
 from protestwire.store.events import event_backlog
 from protestwire.store.forgetting import barring, choosing, copies, erasing, quotes
 from protestwire.text.display import count, printable
+from protestwire.workflows.forgetting.collected import forget_links, sources_to_pause
 from protestwire.workflows.forgetting.rewording import reword
 from protestwire.workflows.forgetting.selection import Selection, choose, require_known
 from protestwire.workflows.forgetting.traces import Traces, find_traces
@@ -48,6 +49,8 @@ class Forgotten:
     held_elsewhere: int
     other_files: tuple[str, ...]
     reverted: int
+    # Sources that are no longer collected.
+    paused: tuple[str, ...] = ()
 
     def __repr__(self) -> str:
         return printable("\n".join(self._lines()))
@@ -75,6 +78,7 @@ class Forgotten:
         if self.reverted:
             reverted = count(self.reverted, "article")
             lines.append(f"Waiting:  {reverted} with an earlier text again, for the next run")
+        lines += [f"Paused:   the collecting of {name}" for name in self.paused]
         return lines
 
 
@@ -102,6 +106,7 @@ def forget(
         before = quotes.texts_behind_checks(cursor)
         copies.remove_coded(cursor, traces.keys["coded"])
         erasing.erase(cursor, selection.whole_paths)
+        forget_links(cursor, selection)
         reword(cursor, before)
         changed = erasing.to_code_again(cursor)
         event_backlog.add_pinned(cursor, changed)
@@ -142,4 +147,5 @@ def _choose(cursor: Cursor, selection: Selection) -> tuple[Forgotten, Traces]:
         sources=tuple(choosing.by_source(cursor)),
         coded_texts=len(traces.keys["coded"]),
         other_files=tuple(choosing.other_holders(cursor)),
+        paused=sources_to_pause(cursor, selection),
     ), traces

@@ -1,0 +1,1 @@
+"""From a site's feeds and sitemaps to WARC records. No database."""

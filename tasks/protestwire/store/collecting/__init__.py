@@ -1,0 +1,1 @@
+"""Sources, and the links that they list."""

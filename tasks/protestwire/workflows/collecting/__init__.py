@@ -1,0 +1,1 @@
+"""Collecting news from sites."""
