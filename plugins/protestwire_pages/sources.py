@@ -19,7 +19,7 @@ def show(request: Reader) -> Response:
         return request.page(
             "sources.html",
             sources=sources.health(cursor),
-            name=name,
+            chosen=name,
             feeds=sources.feeds(cursor, name) if name else [],
             failures=links.failures(cursor, name, FAILURES_LISTED) if name else [],
         )

@@ -122,6 +122,19 @@ COMMENT ON COLUMN host_paces.delay IS 'Its Crawl-delay.';
 COMMENT ON COLUMN host_paces.paused_until IS 'The end of its Retry-After or back-off, in Unix seconds.';
 COMMENT ON COLUMN host_paces.failures IS 'Failed requests in a row.';
 
+-- Analysts are given every new table, and an address may hold a subscriber's key.
+DO $$
+DECLARE
+    analyst text;
+BEGIN
+    FOR analyst IN SELECT rolname FROM pg_roles
+                   WHERE shobj_description(oid, 'pg_authid') = 'protestwire analyst'
+    LOOP
+        EXECUTE format('REVOKE ALL ON source_feeds, source_links FROM %I', analyst);
+    END LOOP;
+END
+$$;
+
 -- Gaps -------------------------------------------------------------------------------------------
 
 CREATE FUNCTION utc_day(moment timestamptz) RETURNS date LANGUAGE sql IMMUTABLE

@@ -149,6 +149,7 @@ def test_listings_are_read_without_entities_and_wrong_dates():
     wrong = ["Thu, 01 Jan 1970 00:00:00 GMT", days_ago(-30), "03/04/2021", "soon", days_ago(1)]
     links = listed(rss(*((f"/{n}", day) for n, day in enumerate(wrong)), "mailto:a@b.test")).links
     assert [link.written for link in links] == [None] * 4 + [days_ago(1)]
+    assert len(listed(rss(("/pinned", days_ago(9)), "/a", "/b")).unpinned()) == 2
     (changed,) = listed(sitemap({"/2019/03/04/a": days_ago(0)})).links
     assert (changed.written, str(changed.day)) == (None, "2019-03-04")
     for body, reason in [

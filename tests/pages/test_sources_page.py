@@ -19,7 +19,6 @@ def test_a_failing_source_is_seen_and_only_a_manager_pauses_it(site):
     page = site.log_in("admin", "sources")
     assert site.client("coder1").post("sources", data={"name": NAME}).status_code == 403
     page.get_by_role("link", name=NAME).click()
-    page.screenshot(path="/tmp/collect-shot.png")
     page.get_by_role("button", name=f"Pause {NAME}").press("Enter")
     page.get_by_role("button", name=f"Resume {NAME}").wait_for()
     assert query(site.database, "SELECT is_paused FROM sources") == [(True,)]

@@ -49,6 +49,11 @@ class Listing:
     def since(self, first: date) -> list[Link]:
         return [link for link in self.links if link.day is None or link.day >= first]
 
+    def unpinned(self) -> list[Link]:
+        """An old story that stays at the top would make any two polls overlap."""
+        days = sorted(link.day for link in self.links if link.day)
+        return self.since(days[len(days) // 2] - timedelta(2)) if days else self.links
+
 
 def read_listing(answer: Answer) -> Listing:
     text = decoded(answer.body, answer.headers.get("content-type", ""))

@@ -124,11 +124,11 @@ class SourceWork:
             if len(taken) - len(dated) > MOST_UNDATED_LINKS:
                 self.outcome.note(f"{feed.url}: its undated links are left for a backfill")
                 taken = dated
-        elif keys := [link.key for link in taken]:
-            if feed.last_keys and set(keys).isdisjoint(feed.last_keys):
+        elif taken:
+            if feed.last_keys and {link.key for link in taken}.isdisjoint(feed.last_keys):
                 sources.note_missed_polls(cursor, feed)
                 self.outcome.note(f"{feed.url}: no link of the last poll is left: some may be lost")
-            feed = replace(feed, last_keys=keys)
+            feed = replace(feed, last_keys=[link.key for link in listing.unpinned()])
         links.add(cursor, feed.source, taken, are_new=feed.succeeded_at is not None)
         return feed
 
