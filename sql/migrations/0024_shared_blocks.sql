@@ -16,3 +16,16 @@ COMMENT ON COLUMN shared_blocks.reading IS 'Hash of the file''s bytes and of the
 COMMENT ON COLUMN shared_blocks.block IS 'Number of the piece, from 0.';
 COMMENT ON COLUMN shared_blocks.records IS 'Its articles and rejections as JSON. Null while it is being read, or if the worker that stores the file has read it.';
 COMMENT ON COLUMN shared_blocks.claimed_at IS 'When a worker began on it.';
+
+-- It holds raw records, and analysts are given every new table.
+DO $$
+DECLARE
+    analyst name;
+BEGIN
+    FOR analyst IN SELECT rolname FROM pg_roles
+                   WHERE shobj_description(oid, 'pg_authid') = 'protestwire analyst'
+    LOOP
+        EXECUTE format('REVOKE ALL ON shared_blocks FROM %I', analyst);
+    END LOOP;
+END
+$$;

@@ -14,7 +14,7 @@ import psycopg2
 import pytest
 
 from protestwire.settings import Settings
-from protestwire.store import embedded
+from protestwire.store import analysts, embedded
 from protestwire.store.database import open_database
 from protestwire.workflows import correcting
 from tests.conftest import administer, create_database
@@ -212,6 +212,7 @@ def test_own_views_keys_and_grants_outlast_the_upgrade_and_a_dump(released, serv
     administer(
         released.url,
         f"""ANALYZE; CREATE ROLE {analyst}; CREATE ROLE {reader};
+            COMMENT ON ROLE {analyst} IS '{analysts.MARK}';
             CREATE VIEW mine AS SELECT * FROM events JOIN event_mentions USING (event_id);
             CREATE TABLE notes (event_id text COLLATE "C" REFERENCES events);
             INSERT INTO notes SELECT event_id FROM events;
@@ -225,6 +226,9 @@ def test_own_views_keys_and_grants_outlast_the_upgrade_and_a_dump(released, serv
 
     with open_database(Settings.from_environment()):
         assert released.query(counts) == before
+    for table in analysts.PRIVATE.split():
+        may_read = f"SELECT has_table_privilege('{analyst}', '{table}', 'SELECT')"
+        assert released.query(may_read) == [(False,)], table
     programs, copy = embedded.programs(), create_database(server_url, reader)
     dump = subprocess.check_output([programs / "pg_dump", "-Fc", "-Z0", released.url])
     subprocess.run([programs / "pg_restore", "-1", "-d", copy], input=dump, check=True)
