@@ -2,6 +2,7 @@
 
 # ruff: noqa: E501
 
+import re
 from datetime import date
 
 import openpyxl
@@ -48,6 +49,11 @@ def read(tmp_path):
 
 def told(listed):
     return [row.left_out or (str(row.day), written(row.place)) for row in listed.rows]
+
+
+def test_codes_that_were_saved_with_a_point_mean_the_same(read):
+    numbered = ACLED.replace("State forces,Civilians", "1,7").replace("Brazil", "")
+    assert told(read(re.sub(r"(?<=,)\d+(?=[,\n])", r"\g<0>.0", numbered))) == told(read(ACLED))
 
 
 def test_an_acled_export_however_it_was_saved(read, tmp_path):

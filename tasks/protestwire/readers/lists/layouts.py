@@ -30,7 +30,7 @@ _KINDS_BY_WORD = {
 # ACLED gave these as numbers until 2024.
 _STATES = names("1 8 state_forces external/other_forces")
 _NOT_FIGHTING = ("", *names("0 7 civilians"))
-_YES = ("1", "10", "yes", "y", "true")
+_YES = ("1", "yes", "y", "true")
 _NOWHERE = re.compile(r"\W*(?:online|virtual)(?: only| event)?\W*", re.IGNORECASE)
 
 _PLAIN = {

@@ -1,5 +1,6 @@
 """A list's files to occurrences. A row that cannot be compared is kept, with the reason."""
 
+import re
 from collections import defaultdict
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, field
@@ -39,6 +40,8 @@ UNKNOWN_PLACE = "in a place that the gazetteer lacks"
 REPEATED = "with the id of an earlier row"
 
 _HALF_A_WEEK = timedelta(3)
+# As pandas saves the codes of a column with gaps.
+_WHOLE_WITH_A_POINT = re.compile(r"(\d+)[.,]00?")
 
 
 @dataclass(slots=True)
@@ -144,6 +147,8 @@ def _values(row: Row, columns: list[tuple[str, str]]) -> Values:
         if not isinstance(cell, str):
             cell = str(cell) if isinstance(cell, bool | date) else str(plain(cell))
         cell = cell[:LONGEST_VALUE].strip()
+        if whole := _WHOLE_WITH_A_POINT.fullmatch(cell):
+            cell = whole[1]
         is_namibia = cell == MAYBE_NAMIBIA and key == "country"
         if is_namibia or cell.lower() not in PLACEHOLDERS:
             values[key] = cell
@@ -186,7 +191,7 @@ def _where(values: Values, layout: Layout) -> Where | None:
     country = "" if layout is CROWDS and values["country"] == MAYBE_NAMIBIA else values["country"]
     if not (name or region or country or position):
         return None
-    is_vague = values["place_precision"].lower() in ("3", "3.0", "region", "country")
+    is_vague = values["place_precision"].lower() in ("3", "region", "country")
     is_vague |= layout is CROWDS and not name
     return Where(name, region, _cleaned(country) or layout.country, position, is_vague)
 
@@ -206,9 +211,9 @@ def _set_dates(drafts: Sequence[_Draft], order: DateOrder | None) -> None:
             row.left_out = row.left_out or NO_DATE
             continue
         row.day = row.first = row.last = when.day
-        if when.precision != "day" or draft.date_precision in ("3", "3.0", "month", "year"):
+        if when.precision != "day" or draft.date_precision in ("3", "month", "year"):
             row.left_out = row.left_out or NO_DAY
-        elif draft.date_precision in ("2", "2.0", "week"):
+        elif draft.date_precision in ("2", "week"):
             # ACLED dates a week by its middle, and `export` by its Monday.
             row.day += _HALF_A_WEEK * (draft.date_precision == "week")
             row.first, row.last = row.day - _HALF_A_WEEK, row.day + _HALF_A_WEEK
