@@ -1,7 +1,13 @@
+import json
 import re
 
 import pytest
 
+from protestwire.errors import ProtestwireError
+from protestwire.models.catalogue import SHIPPED
+from protestwire.models.coder.coder import SHIPPED_CODER
+from protestwire.settings import Settings, shipped
+from protestwire.workflows.event_evaluation import evaluate_events
 from tests.event_samples import NURSES, WIRE, told
 from tests.support import protestwire, write_lines
 
@@ -23,3 +29,12 @@ def test_evaluate_counts_each_event_once_and_lists_the_mistakes(tmp_path):
     assert re.search(r"^false +a.jsonl:2 +demonstration +2024-03-04 +Lyon", printed, re.MULTILINE)
     write_lines(file, told("a", NURSES) | {"events": [listed("3/4/24")]})
     assert "record 1: an event's `date`" in protestwire("events", "evaluate", file, expect=1).stderr
+
+
+def test_texts_that_the_coder_has_learnt_are_left_out(tmp_path):
+    lines = (shipped("examples") / "coded").glob("*.jsonl")
+    records = (json.loads(line) for file in sorted(lines) for line in file.open(encoding="utf-8"))
+    learnt = next(one for one in records if one["split"] == "train" and one["events"])
+    file = write_lines(tmp_path / "a.jsonl", learnt, told("b", WIRE) | {"events": []})
+    with pytest.raises(ProtestwireError, match="has learnt every text that lists an event"):
+        evaluate_events([file], SHIPPED, SHIPPED_CODER, Settings.from_environment(), print)

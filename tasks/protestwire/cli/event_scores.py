@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
-from protestwire.cli.output import print_table, say
+from protestwire.cli.output import print_table, say, tell
 from protestwire.cli.summary import WIDTH
 from protestwire.events.scoring import FIGURES, EventScores
 from protestwire.places.typed import written
@@ -11,7 +11,7 @@ from protestwire.workflows.event_evaluation import EventEvaluation, f1_interval
 _HEADERS = ["right", "coded", "found", "precision", "recall", "F1", "95% interval"]
 
 
-def print_evaluation(evaluation: EventEvaluation) -> None:
+def print_evaluation(evaluation: EventEvaluation, *, keeps_seen: bool) -> None:
     scores = evaluation.scores
     if evaluation.main_events:
         rows = [
@@ -31,6 +31,9 @@ def print_evaluation(evaluation: EventEvaluation) -> None:
     if scores.missed or scores.false:
         say()
         print_table(["", "text", "kind", "date", "place", "words"], _errors(scores), WIDTH)
+    if evaluation.seen:
+        fate = "which flatters it" if keeps_seen else "which are left out"
+        tell(f"Warning: the coder has learnt {evaluation.seen:,} of the texts, {fate}.")
 
 
 def _cells(scores: EventScores, figure: str) -> list[str]:

@@ -71,9 +71,14 @@ def rebuild(settings: Settings) -> None:
     "[default: PROTESTWIRE_CODER, else the promoted one, else the shipped one]",
 )
 @options.screen
+@click.option("--keep-seen", is_flag=True, help="Also score texts that the coder has learnt.")
 @click.pass_obj
 def evaluate(
-    settings: Settings, files: tuple[Path, ...], model_name: str | None, coder_name: str | None
+    settings: Settings,
+    files: tuple[Path, ...],
+    model_name: str | None,
+    coder_name: str | None,
+    keep_seen: bool,
 ) -> None:
     """Score the pipeline on texts whose `events` were coded, and list its mistakes.
 
@@ -87,5 +92,5 @@ def evaluate(
 
     model, coder = locate_model(model_name, settings), locate_model(coder_name, settings, CODER)
     with progress() as report:
-        evaluation = evaluate_events(files, model, coder, settings, report)
-    print_evaluation(evaluation)
+        evaluation = evaluate_events(files, model, coder, settings, report, keeps_seen=keep_seen)
+    print_evaluation(evaluation, keeps_seen=keep_seen)

@@ -10,6 +10,7 @@ from protestwire.errors import ProtestwireError
 from protestwire.events.main_events import count_main_events
 from protestwire.events.pairing import FoundMention
 from protestwire.events.scoring import EventScores, f1_of, score_merged
+from protestwire.models import saved
 from protestwire.models.evaluation import bootstrap
 from protestwire.readers.base import ReadOptions
 from protestwire.readers.labelled.coded import read_coded
@@ -21,6 +22,7 @@ from protestwire.store.database import scratch_database
 from protestwire.store.events import found_events
 from protestwire.store.ingest import outlets
 from protestwire.store.views import status
+from protestwire.workflows.coder.own_texts import is_among
 from protestwire.workflows.pipeline import run_pipeline
 
 
@@ -29,6 +31,8 @@ class EventEvaluation:
     by_file: dict[Path, EventScores]
     # Empty unless the files say which events are `main`.
     main_events: dict[str, tuple[int, int]]
+    # The texts that the coder was trained or validated on.
+    seen: int
 
     @property
     def scores(self) -> EventScores:
@@ -37,12 +41,30 @@ class EventEvaluation:
 
 
 def evaluate_events(
-    files: Sequence[Path], model: Path, coder: Path, settings: Settings, report: OnProgress
+    files: Sequence[Path],
+    model: Path,
+    coder: Path,
+    settings: Settings,
+    report: OnProgress,
+    *,
+    keeps_seen: bool = False,
 ) -> EventEvaluation:
     """Each file has a database of its own, so that its score does not depend on the others."""
     coded = {file: read_coded([file]) for file in files}
     if not any(text.events for texts in coded.values() for text in texts):
         raise ProtestwireError(f"No events are listed in {', '.join(map(str, coded))}.")
+    keys = saved.seen_sentences(coder)
+    unseen = {
+        file: [one for one in texts if not is_among(one, keys)] for file, texts in coded.items()
+    }
+    seen = sum(map(len, coded.values())) - sum(map(len, unseen.values()))
+    if not keeps_seen:
+        coded = {file: texts for file, texts in unseen.items() if texts}
+        if not any(text.events for texts in coded.values() for text in texts):
+            raise ProtestwireError(
+                "The coder has learnt every text that lists an event, so its score would flatter "
+                "it. Give other texts, or add --keep-seen."
+            )
     by_file, main_events = {}, dict[str, tuple[int, int]]()
     for file, texts in coded.items():
         found = _found_in(file, texts, model, coder, settings, report)
@@ -51,7 +73,7 @@ def evaluate_events(
             for name, (part, whole) in count_main_events(texts, found).items():
                 earlier_part, earlier_whole = main_events.get(name, (0, 0))
                 main_events[name] = earlier_part + part, earlier_whole + whole
-    return EventEvaluation(by_file, main_events)
+    return EventEvaluation(by_file, main_events, seen)
 
 
 def f1_interval(scores: EventScores, figure: str) -> tuple[float, float] | None:
