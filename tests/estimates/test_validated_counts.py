@@ -2,6 +2,7 @@
 
 import random
 from collections import Counter
+from dataclasses import replace
 
 import pandas as pd
 import pytest
@@ -24,7 +25,16 @@ from tests.estimates.samples import (
     queue,
     report_sql,
 )
-from tests.event_samples import NAIROBI, NURSES, NURSES_AGAIN, STUDENTS, WIRE, article_id, told
+from tests.event_samples import (
+    NAIROBI,
+    NURSES,
+    NURSES_AGAIN,
+    STUDENTS,
+    WIRE,
+    article_id,
+    cite,
+    told,
+)
 from tests.exports.samples import invoke
 from tests.support import GERMAN, WEATHER, query, write_lines
 
@@ -197,6 +207,12 @@ def test_the_commands_and_python_say_what_to_do_and_agree(database, tmp_path):
             with pytest.raises(ProtestwireError, match=message):
                 project.counts(validated=True, **wrong)
 
+        project.variables.add("students", "yes-no")
+        project.scopes.save("campus", where={"students": True})
+        with pytest.raises(NoEstimate, match=r"The scope campus .* Choose the scope 'all'"):
+            project.counts(validated=True, scope="campus")
+        project.scopes.remove("campus")
+
         invoke("estimate", str(tmp_path / "dsl.csv"), "--dsl", "--country", "KE")
         rows = pd.read_csv(tmp_path / "dsl.csv")
         assert len(rows) == len(project.samples.articles()) == 200
@@ -231,3 +247,52 @@ def test_a_sample_checked_in_the_queue_counts_what_people_left(database, run, tm
     with pw.open() as project:
         project.forget(article=article_id(database, "c"), yes=True, progress=False)
     assert estimated(database).rows[0][:2] == (2, 3)
+
+
+def finish_queue(database, amend=lambda coding: None):
+    while True:
+        with database.transaction() as cursor:
+            if not (coding := turns.take(cursor, Queue(sample_id=1), "ada").coding):
+                return
+            amend(coding)
+            turns.finish(turns.take(cursor, Queue(sample_id=1), "ada").coding)
+
+
+def test_forgetting_takes_from_checks_only_the_words_of_that_article(database, run, tmp_path):
+    longer = f"{NURSES_AGAIN} They blame the Zanzu Health Board."
+    texts = {"a": NURSES, "b": longer, "c": WIRE}
+    run(write_lines(tmp_path / "news.jsonl", *(told(*one) for one in texts.items())))
+    draw(database)
+
+    def name_targets(coding):
+        facts = coding.event(0).facts
+        if facts.country_code == "KE" and "My own words" not in facts.targets:
+            coding.correct(0, replace(facts, targets=("Zanzu Health Board", "My own words")))
+
+    finish_queue(database, name_targets)
+    kept = f"""SELECT targets FROM article_check_events JOIN article_checks
+               USING (article_check_id) WHERE article_id = '{article_id(database, "a")}'"""
+    with pw.open() as project:
+        project.forget(article=article_id(database, "c"), yes=True, progress=False)
+        assert query(database, kept) == [(["Zanzu Health Board", "My own words"],)]
+        project.forget(article=article_id(database, "b"), yes=True, progress=False)
+        assert query(database, kept) == [(["My own words"],)]
+    assert query(database, "SELECT count(*) FROM report_vectors") == [(1,)]
+
+
+def test_an_article_that_gets_a_new_id_keeps_its_check_and_its_answers(database, run, tmp_path):
+    def load(ending):
+        rows = ({"date": "2024-03-05", "text": text + ending} for text in (NURSES, WEATHER))
+        run(write_lines(tmp_path / "news.jsonl", *rows))
+        return {key for (key,) in query(database, "SELECT article_id FROM articles")}
+
+    first = load("")
+    draw(database)
+    finish_queue(database)
+    before = estimated(database)
+    with pw.open() as project:
+        project.variables.add("students", "yes-no")
+        project.variables.answer("students", {cite(database): True})
+        assert load(" More is to follow.").isdisjoint(first)
+        assert project.events().students.tolist() == [True]
+    assert estimated(database) == before and before.rows[0][:2] == (1, 1)

@@ -204,6 +204,8 @@ def _replace_earlier_readings(
     file_id = ledger.enter(cursor, run, key, file, reading.options, size, periods, outside, warning)
     gone = former_articles and articles.absent_from_incoming(cursor, former_articles)
     counts = articles.merge(cursor, file_id, file, former_names, run.backfill_model, gone)
+    if new_ids:
+        revisions.follow_checks(cursor, new_ids)
     articles.delete_unless_recorded(cursor, gone)
     versions.keep_keys(cursor)
     date_incoming(cursor)

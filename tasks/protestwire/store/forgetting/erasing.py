@@ -101,8 +101,6 @@ WHERE (week, coalesce(source, '')) IN (
     FROM articles LEFT JOIN going USING (article_id)
     GROUP BY 1, 2 HAVING bool_and(going.article_id IS NOT NULL));
 
-DELETE FROM report_vectors
-WHERE report_id IN (SELECT report_id FROM event_reports JOIN going USING (article_id));
 DELETE FROM articles WHERE article_id IN (SELECT article_id FROM going);
 UPDATE event_backlog SET error = NULL WHERE article_id IN (SELECT article_id FROM chosen);
 

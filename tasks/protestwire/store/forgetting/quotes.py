@@ -21,6 +21,22 @@ _OWN_TEXT = """concat_ws(E'\\n', title, text) AS own_text,
     ARRAY(SELECT text FROM sentences WHERE article_id = articles.article_id ORDER BY position)
         AS own_sentences"""
 
+# A second coding merges the reports anew, so any report of that country and year may be in it.
+_TOUCHED_COPIES = """
+CREATE TEMPORARY TABLE touched_copies ON COMMIT DROP AS
+SELECT article_check_id, number
+FROM article_check_events JOIN article_checks USING (article_check_id)
+WHERE article_id IN (TABLE losing UNION SELECT article_id FROM printings)
+   OR event_id IN (SELECT event_id FROM event_checks JOIN touched_checks USING (check_id))
+   OR (article_check_id, number) IN
+       (SELECT article_check_id, number FROM article_check_reports JOIN losing USING (article_id))
+   OR is_second AND article_count > 1 AND article_id IN (
+       SELECT own.article_id FROM event_reports AS own
+       JOIN (SELECT DISTINCT coalesce(country_code, '') AS code, event_date AS day
+             FROM event_reports JOIN losing USING (article_id)) AS lost
+         ON coalesce(own.country_code, '') = code AND abs(own.event_date - day) <= 366
+       WHERE own.article_id IN (SELECT article_id FROM article_checks WHERE is_second))"""
+
 
 def note_touched(cursor: Cursor) -> None:
     """The checks of every event that the chosen articles had a part in, before they are erased.
@@ -45,6 +61,7 @@ def note_touched(cursor: Cursor) -> None:
                    SELECT * FROM event_checks WHERE correction_id = touched.correction_id) AS other)
            SELECT check_id FROM touched"""
     )
+    cursor.execute(_TOUCHED_COPIES)
 
 
 def texts_behind_checks(cursor: Cursor) -> dict[int, str]:
@@ -68,10 +85,15 @@ def blank_the_gone(cursor: Cursor) -> None:
     """A report that has lost its article keeps what `event_ids` shows, for those who cited it."""
     emptied = [f"{name} = '{{}}'" for name in ("words", *(field.name for field in LISTS))]
     emptied += [f"{name} = NULL" for name in (*PHRASES, *SIZE)]
+    is_gone = "NOT EXISTS (SELECT FROM articles WHERE article_id = event_reports.article_id)"
     cursor.execute(
         f"""DELETE FROM pinned_reports WHERE article_id IN (SELECT article_id FROM going);
             UPDATE event_reports SET {", ".join(emptied)}, spans = '[]'
-            WHERE NOT EXISTS (SELECT FROM articles WHERE article_id = event_reports.article_id)"""
+            WHERE {is_gone};
+            DELETE FROM report_vectors WHERE report_id IN (
+                SELECT report_id FROM event_reports
+                WHERE {is_gone}
+                   OR article_id IN (SELECT article_id FROM trimmed WHERE is_reverted))"""
     )
 
 
@@ -113,13 +135,18 @@ def corrections(cursor: Cursor) -> list[NamedRow]:
 
 
 def told_events(cursor: Cursor) -> list[NamedRow]:
-    """The checking queue's copies of events, which may quote any article of their event."""
+    """The checking queue's touched copies of events, each with all that it may still `quote`."""
+    checked = ", ".join([*PHRASES, SIZE[0], *(f"{field.name}::text" for field in LISTS)])
     cursor.execute(
-        f"""SELECT told.ctid::text AS address, told.*, {_OWN_TEXT}
-            FROM article_check_events AS told JOIN article_checks USING (article_check_id)
-            JOIN articles USING (article_id)
-            WHERE article_count > 1 OR duplicate_of IS NOT NULL OR article_id IN
-                (TABLE losing UNION SELECT article_id FROM printings)"""
+        f"""SELECT told.ctid::text AS address, told.*, concat_ws(E'\\n',
+                   (SELECT string_agg(concat_ws(E'\\n', title, text), E'\\n') FROM articles
+                    WHERE article_id IN (
+                        SELECT checks.article_id UNION SELECT article_id FROM article_check_reports
+                        WHERE (article_check_id, number) = (told.article_check_id, told.number))),
+                   (SELECT string_agg(concat_ws(E'\\n', {checked}), E'\\n') FROM event_checks
+                    WHERE event_id = told.event_id AND check_id IN (TABLE touched_checks))) AS quote
+            FROM article_check_events AS told JOIN touched_copies USING (article_check_id, number)
+            JOIN article_checks AS checks USING (article_check_id)"""
     )
     return records(cursor)
 

@@ -7,6 +7,9 @@ from collections.abc import Mapping
 
 from protestwire.store.database import Cursor
 
+_OF_CHECKS = """article_checks article_check_reports sampled_articles framed_articles framed_reports
+    variable_answers"""
+
 
 def follow_corrections(cursor: Cursor, file: str) -> dict[str, str]:
     """An article known only by its content gets a new id when it is corrected or completed.
@@ -39,6 +42,29 @@ def follow_articles(cursor: Cursor, new_ids: Mapping[str, str]) -> None:
                 WHERE article_id = former""",
             [list(new_ids), list(new_ids.values())],
         )
+
+
+def follow_checks(cursor: Cursor, new_ids: Mapping[str, str]) -> None:
+    """It keeps its checks and its place in samples too, unless the new id has its own.
+
+    The article must be stored under both ids.
+    """
+    moves = ", ".join(
+        f"""{table}_moved AS (
+                UPDATE {table} SET article_id = later FROM moves WHERE article_id = former)"""
+        for table in _OF_CHECKS.split()
+    )
+    cursor.execute(
+        f"""WITH moves AS (
+                SELECT DISTINCT ON (later) former, later
+                FROM unnest(%s::text[], %s::text[]) AS _ (former, later)
+                WHERE EXISTS (SELECT FROM articles WHERE article_id = later)
+                  AND NOT EXISTS (SELECT FROM records WHERE article_id = former)
+                  AND NOT EXISTS (SELECT FROM article_checks WHERE article_id = later)
+                  AND NOT EXISTS (SELECT FROM framed_articles WHERE article_id = later)
+                ORDER BY later, former), {moves} SELECT""",
+        [list(new_ids), list(new_ids.values())],
+    )
 
 
 def drop_outgrown(cursor: Cursor, file: str) -> None:

@@ -11,7 +11,7 @@ from protestwire.estimation.design import UNREAD, Turn
 from protestwire.estimation.difference import Stratum
 from protestwire.estimation.sharing import checked_shares
 from protestwire.schema.fields import FILTERS
-from protestwire.schema.filters import Filters
+from protestwire.schema.filters import NO_SCOPE, Filters
 from protestwire.schema.tables import Cells
 from protestwire.store.database import Cursor
 from protestwire.store.estimates import frames, samples, shares
@@ -142,13 +142,25 @@ def usable(series: list[Evidence], by: Sequence[str], filters: Filters) -> list[
             )
     for name, one in FILTERS.items():
         if filters.values_of(name) and not one.column and name not in _FRAMED_FILTERS:
-            raise NoEstimate(
-                f"Validated counts cannot take the filter {name}, since checking a sample "
-                "changes which events pass it."
-            )
+            raise NoEstimate(_refusal(name, filters))
     if found := [evidence for evidence in series if evidence.strata]:
         return found
     raise NoEstimate(" ".join(note for evidence in series for note in evidence.notes()))
+
+
+def _refusal(name: str, filters: Filters) -> str:
+    reason = (
+        "a sample keeps none of your own variables"
+        if name == "where"
+        else "checking a sample changes which events pass it"
+    )
+    refused = f"Validated counts cannot take the filter {name}, since {reason}."
+    if not (filters.scope and name in filters.scope.filters.given):
+        return f"{refused} Leave it out."
+    return (
+        f"{refused} The scope {filters.scope} has it. Choose the scope {NO_SCOPE!r} and give "
+        "the other filters, or save a scope without it."
+    )
 
 
 def uncovered(cursor: Cursor, series: list[Evidence]) -> list[str]:

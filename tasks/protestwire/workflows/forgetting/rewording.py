@@ -34,7 +34,7 @@ def reword(cursor: Cursor, before: Mapping[int, str]) -> None:
         quotes.update(cursor, "event_corrections", correction, {"description": description})
     quotes.trim_events(cursor)
     for told in quotes.told_events(cursor):
-        quotes.update(cursor, "article_check_events", told, _within(told, told["own_text"]))
+        quotes.update(cursor, "article_check_events", told, _within(told, told["quote"]))
 
 
 def _in_own_sentences(pin: NamedRow) -> NamedRow:
