@@ -236,7 +236,9 @@ def _state(source: "NamedRow") -> str:
 
 
 def _when(row: "NamedRow", name: str) -> str:
-    return f"{row[name].astimezone():%Y-%m-%d %H:%M}" if row[name] else "never"
+    if not row[name]:
+        return "never" if row.get("is_polled", True) else ""
+    return f"{row[name].astimezone():%Y-%m-%d %H:%M}"
 
 
 def _use(is_polled: bool) -> str:

@@ -135,7 +135,7 @@ def print_coverage(cursor: Cursor, totals: status.Totals) -> None:
     for gap in gaps:
         say(
             f"          {gap['source'] or NO_SOURCE}: {gap['reason']} from {gap['first_day']} "
-            f"to {gap['last_day']} ({gap['days']:,} days)"
+            f"to {gap['last_day']} ({count(gap['days'], 'day')})"
         )
 
 
