@@ -17,7 +17,7 @@ from time import perf_counter
 from unittest.mock import patch
 
 import httpx
-from generated_archive import generate
+from generated_archive import check_a_sample, generate
 
 from protestwire.cli.output import print_table
 from protestwire.launcher import environment, services
@@ -27,11 +27,12 @@ from protestwire.launcher.rest import Api
 from protestwire.settings import Settings
 from protestwire.store.database import open_database
 
-REPEATS = 9
+REPEATS = 5
 # A page that is slower than this in all is asked no more.
-SECONDS_PER_PAGE = 6
+SECONDS_PER_PAGE = 3
+# Downloads, which are no pages.
 FILES = ("download", "report", "estimates")
-DRAWS = {"draw sentences": ("review", "review/samples"), "draw articles": ("samples", "samples")}
+CHECKED = 60
 PATHS = (
     "",
     "?page=100",
@@ -40,12 +41,16 @@ PATHS = (
     "?country=India&kind=demonstration&from=2015-01-01",
     "?from=2024-10-01",
     "?from=2010-01-01",
+    "?from=2010-07-01&to=2020-06-30",
+    "?checked=no",
     "?form=riot",
     "?text=police",
     "?source=Outlet+9&checked=no",
     "check",
     "check?sample=1",
+    "check?from=2024-01-01",
     "samples",
+    "samples?count=yes",
     "review",
     "review/uncertain",
     "review/random",
@@ -63,7 +68,8 @@ def served(home: Path, articles: int) -> Iterator[httpx.Client]:
             database = stack.enter_context(open_database(settings))
             started = perf_counter()
             generate(database, articles)
-            print(f"Generated {articles:,} articles in {perf_counter() - started:.0f} s")
+            check_a_sample(database, CHECKED)
+            print(f"Made {articles:,} articles in {perf_counter() - started:.0f} s", flush=True)
             environment.prepare(database)
             port = services.free_port(0)
             airflows = environment.variables(database, port)
@@ -97,9 +103,9 @@ def pages(client: httpx.Client) -> dict[str, str]:
         answer = client.get(path)
         for link, query in re.findall(rf'href="{PAGES}/([^"?#]*)([^"#]*)', answer.text):
             name = "/" + re.sub(r"[\w-]*\d[\w-]*", "ID", link)
-            if name not in found and not link.startswith("static/"):
+            if name not in found and not link.startswith(("static/", *FILES)):
                 found[name] = link + unescape(query)
-                unread += [found[name]] * (link not in FILES)
+                unread.append(found[name])
     return found
 
 
@@ -113,8 +119,8 @@ def view(client: httpx.Client, path: str) -> float:
     return seconds(partial(client.get, path))
 
 
-def send(client: httpx.Client, page: str, action: str) -> float:
-    return seconds(partial(client.post, action, data=form_of(client, page)))
+def draw_sentences(client: httpx.Client) -> float:
+    return seconds(partial(client.post, "review/samples", data=form_of(client, "review")))
 
 
 def label(client: httpx.Client) -> float:
@@ -138,10 +144,7 @@ def main(articles: int = 1_000_000) -> None:
     with tempfile.TemporaryDirectory() as homes, ExitStack() as stack:
         clients = [stack.enter_context(served(Path(homes, str(size)), size)) for size in sizes]
         # First, so that the queues have something to show.
-        draws = [
-            compared(name, *(partial(send, client, *paths) for client in clients), repeats=1)
-            for name, paths in DRAWS.items()
-        ]
+        draw = compared("draw sentences", *(partial(draw_sentences, c) for c in clients), repeats=1)
         paths = list(map(pages, clients))
         rows = [
             compared(
@@ -152,7 +155,7 @@ def main(articles: int = 1_000_000) -> None:
         ]
         rows.append(compared("label, and get the next", *(partial(label, c) for c in clients)))
     headers = ["median seconds", *(f"{size:,} articles" for size in sizes), "ratio"]
-    print_table(headers, [*rows, *draws])
+    print_table(headers, [*rows, draw])
 
 
 if __name__ == "__main__":

@@ -11,7 +11,10 @@ from protestwire.schema.categories import FORMS, ISSUES
 from protestwire.schema.labels import KINDS
 from protestwire.store.counts import tallies
 from protestwire.store.database import Database, copy_rows, one_row
+from protestwire.store.events.checking_queue import Queue
 from protestwire.store.events.events import add_countries
+from protestwire.workflows.checking import turns
+from protestwire.workflows.estimates import sampling
 
 _ID = "left(md5({}::text), 24)"
 _ROWS = f"""
@@ -62,10 +65,12 @@ FROM (SELECT *, floor(%(towns)s * random() ^ 6)::int AS rank,
       FROM drawn WHERE n %% 15 IN (0, 5)) AS first_reports JOIN towns USING (rank)
 ORDER BY n;
 INSERT INTO event_reports (article_id, positions, words, is_reprint, coded_text_hash, event_id,
-                           kind, event_date, date_precision, country_code, organisations,
-                           participants, confidence, coder)
+                           kind, event_date, date_precision, country_code, place, latitude,
+                           longitude, place_precision, organisations, participants, confidence,
+                           coder)
 SELECT id, '{{0}}', '{{nurs}}', false, id, event_id, kind, event_date, date_precision, country_code,
-       organisations, participants, confidence, 'generated'
+       place, latitude, longitude, place_precision, organisations, participants, confidence,
+       'generated'
 FROM drawn JOIN events
   ON event_id = 'pw-' || left({_ID.format("(n - CASE n %% 15 WHEN 10 THEN 5 ELSE 0 END)")}, 12)
 WHERE is_event;
@@ -99,3 +104,13 @@ def generate(database: Database, articles: int) -> None:
     database.connection.cursor().execute("VACUUM ANALYZE")
     database.connection.autocommit = False
     tallies.fold(database)
+
+
+def check_a_sample(database: Database, articles: int) -> None:
+    """Draws one and confirms its first articles, so that the overview has validated counts."""
+    with database.transaction() as cursor:
+        queue = Queue(sample_id=sampling.draw(cursor, "checker", seed=1).samples[-1].sample_id)
+    for _ in range(articles):
+        with database.transaction() as cursor:
+            if coding := turns.take(cursor, queue, "checker").coding:
+                turns.finish(coding)

@@ -25,7 +25,8 @@ _OFFERED = [name for name in FRAMED_GROUPINGS if name != "status"]
 def show(request: Reader) -> Response:
     with reading() as cursor:
         series = samples.series(cursor)
-        uncovered = frames.uncovered(cursor, [one.sample_id for one in series])
+        counts = request.text("count") or frames.is_quickly_counted(cursor)
+        uncovered = frames.uncovered(cursor, [one.sample_id for one in series]) if counts else None
         notes = [note for one in evidence.gather(cursor) for note in one.notes()] if series else []
     return request.page(
         "samples.html",

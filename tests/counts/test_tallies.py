@@ -12,6 +12,7 @@ from protestwire.workflows.forgetting.forget import forget
 from protestwire.workflows.forgetting.selection import Selection
 from protestwire.workflows.placing import set_outlet
 from protestwire.workflows.study.scopes import scoped
+from tests.counts.plain_events import add_events, check_events
 from tests.support import ingest, query, story, write_lines
 
 # What is kept, and the same counted afresh.
@@ -32,6 +33,11 @@ RECOUNTS = {
             WINDOW steps AS (PARTITION BY source ORDER BY step
                              ROWS BETWEEN UNBOUNDED PRECEDING AND UNBOUNDED FOLLOWING)) AS judged
         WHERE step >= least(4 * usual, 100)""",
+    """SELECT classified_by, sum(articles) FROM (
+           TABLE model_tallies UNION ALL SELECT classified_by, articles FROM article_changes) AS _
+       GROUP BY 1 HAVING sum(articles) <> 0""": (
+        "SELECT classified_by, count(*) FROM articles GROUP BY 1"
+    ),
     **{
         f"""SELECT {by}, sum(original_articles)
             FROM (SELECT {columns} FROM {table}
@@ -126,6 +132,37 @@ def test_the_tallies_always_equal_a_recount(project, database, monkeypatch):
     query(database, "TRUNCATE articles, all_events CASCADE")
     assert_equal_to_a_recount(database)
     assert overview(database)["counts"]["events"] == 0
+
+
+def test_whole_years_and_unchecked_events_are_tallied_as_they_are_counted(database, monkeypatch):
+    monkeypatch.setattr(tallies, "FEWEST_EVENT_CHANGES", 1)
+    monkeypatch.setitem(events.MAP, "most_places", 3)
+    add_events(database, range(150))
+    tallies.fold(database)
+    add_events(database, range(150, 200))
+    query(database, "DELETE FROM events WHERE event_id LIKE '%7'")
+    check_events(database, "event_id LIKE '%3'")
+
+    def towns(shown):
+        places = shown.pop("map_chart")
+        assert sum(place[4] for place in places) == shown["counts"]["events"]
+        return {place[0]: place[4] for place in places if place[3]}
+
+    for filters in [
+        {"checked": "no"},
+        {"from": "2020-01-01", "to": "2021-12-31"},
+        {"from": "2020-01-02", "kind": "demonstration"},
+        {"to": "2021-12-30", "country": "KE"},
+        {"from": "2019-06-15", "to": "2022-01-01", "checked": "no"},
+        {"from": "2020-01-02", "to": "2021-12-30"},
+    ]:
+        shown = overview(database, **filters)
+        named = towns(shown)
+        with monkeypatch.context() as patch:
+            patch.setitem(events.MAP, "most_places", 100)
+            direct = overview(database, **filters, min_confidence=0)
+        assert named and named.items() <= towns(direct).items()
+        assert shown == direct
 
 
 def test_loading_editing_a_time_zone_and_forgetting_keep_them_right(database, tmp_path):

@@ -65,7 +65,7 @@ def _checked_so_far(cursor: Cursor, filters: Filters) -> dict[str, int]:
     """Whoever lists the unchecked events wants to see this grow."""
     if filters.given.get("checked") is not False:
         return {}
-    return {"checked": event_views.progress(cursor, filters)["checked"]}
+    return {"checked": event_views.checked_count(cursor, filters)}
 
 
 def _sources_meant(cursor: Cursor, filters: Filters) -> list[str] | None:

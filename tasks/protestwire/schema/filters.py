@@ -1,7 +1,7 @@
 """Ways of choosing events, and the values that someone has given them."""
 
 from collections.abc import Iterable, Iterator, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from datetime import date
 from typing import TYPE_CHECKING, Any, Literal
 
@@ -73,6 +73,12 @@ class Filters:
         """None for any. Empty if those that are asked for are all outside the scope."""
         lists = self.values_of("country")
         return tuple(sorted(set(lists[0]).intersection(*lists))) if lists else None
+
+    def without(self, *names: str) -> "Filters":
+        """The scope loses them too."""
+        given = {name: value for name, value in self.given.items() if name not in names}
+        scope = self.scope and replace(self.scope, filters=self.scope.filters.without(*names))
+        return replace(self, given=given, scope=scope)
 
     def values_of(self, name: str) -> list[Any]:
         """The one that is given, and the scope's."""

@@ -14,9 +14,10 @@ Rows = list[tuple[Any, ...]]
 # Smaller places are gathered into squares of so many degrees, so that the map keeps its size.
 MAP = {"most_places": 1_000, "degrees": 5}
 
-_TALLIED_FILTERS = {"kind", "country"}
+_TALLIED_FILTERS = {"kind", "country", "from", "to", "checked"}
 _COLUMNS = """kind, event_date, date_precision, country_code, region, place, place_precision,
               longitude, latitude, forms, issues, killed"""
+_SINCE, _UNTIL = "make_date(%(first_year)s, 1, 1)", "make_date(%(year_after)s, 1, 1)"
 
 
 @dataclass(frozen=True)
@@ -33,25 +34,23 @@ class Chosen:
 
 def choose(cursor: Cursor, filters: Filters, unit: Precision, limit: int, offset: int) -> Chosen:
     """In one statement, since a filter on source or text is costly."""
-    names = {*filters.given, *(filters.scope.filters.given if filters.scope else ())}
-    is_tallied = names <= _TALLIED_FILTERS
+    is_tallied, years = _is_tallied(filters), _whole_years(filters)
 
     def counted(facet: str) -> str:
-        if not is_tallied:
-            return "chosen"
-        return f"""(SELECT * FROM (SELECT {_COLUMNS}, events, tolls FROM event_tallies
-                                   WHERE facet = '{facet}' AND within = ANY(%(within)s)
-                                   UNION ALL SELECT {_COLUMNS}, events, tolls FROM event_changes
-                    ) AS parts WHERE {chosen(filters)}) AS tallied"""
+        return _tallied(filters, facet) if is_tallied else "chosen"
 
     cursor.execute(
         f"""WITH chosen AS {"NOT" * is_tallied} MATERIALIZED (
                 SELECT event_id, confidence, {_COLUMNS}, 1 AS events,
-                       (killed IS NOT NULL)::int AS tolls
+                       (killed IS NOT NULL)::int AS tolls, true AS is_whole
                 FROM events WHERE {chosen(filters)}),
+            outside_years AS MATERIALIZED (
+                SELECT {_COLUMNS}, events, tolls FROM chosen WHERE event_date < {_SINCE} UNION ALL
+                SELECT {_COLUMNS}, events, tolls FROM chosen WHERE event_date >= {_UNTIL}),
             spots AS MATERIALIZED (
                 SELECT longitude, latitude, country_code, place_precision,
-                       coalesce(place, region) AS name, sum(events) AS events
+                       coalesce(place, region) AS name, sum(events) AS events,
+                       bool_or(is_whole) AS is_whole
                 FROM {counted("place")} GROUP BY 1, 2, 3, 4, 5 HAVING sum(events) <> 0)
             SELECT (SELECT json_build_object(
                         'events', coalesce(sum(events), 0), 'countries', count(country_code),
@@ -69,6 +68,7 @@ def choose(cursor: Cursor, filters: Filters, unit: Precision, limit: int, offset
         parameters(filters)
         | {"unit": unit, "limit": limit, "offset": offset}
         | MAP
+        | {"first_year": years.start, "year_after": years.stop}
         | {"within": [""] if filters.countries is None else list(filters.countries)},
     )
     counts, periods, places, by_label, latest = one_row(cursor)
@@ -80,6 +80,42 @@ def span(cursor: Cursor) -> tuple[date | None, date | None]:
     cursor.execute("SELECT min(event_date), max(event_date) FROM events")
     first, last = one_row(cursor)
     return first, last
+
+
+def _is_tallied(filters: Filters) -> bool:
+    names = {*filters.given, *(filters.scope.filters.given if filters.scope else ())}
+    wants_checked = any(filters.values_of("checked"))
+    return names <= _TALLIED_FILTERS and bool(_whole_years(filters)) and not wants_checked
+
+
+def _whole_years(filters: Filters) -> range:
+    """Those of which every day is chosen."""
+    first, last = filters.first or date.min, filters.last or date.max
+    return range(
+        first.year + ((first.month, first.day) > (1, 1)),
+        last.year + ((last.month, last.day) == (12, 31)),
+    )
+
+
+def _tallied(filters: Filters, facet: str) -> str:
+    """Whole years are from the tallies, and the days before and after them from the events."""
+    columns, is_dated = f"{_COLUMNS}, events, tolls", bool(filters.first or filters.last)
+    if is_dated and facet not in ("day", "month"):
+        facet += " by year"
+    parts = f"""SELECT {columns}, true AS is_whole FROM event_tallies
+                WHERE facet = '{facet}' AND within = ANY(%(within)s)
+                UNION ALL SELECT {columns}, false FROM event_changes"""
+    if filters.values_of("checked"):
+        # The unchecked are all events, less the few that people have checked.
+        parts += f""" UNION ALL SELECT change.*, false FROM events, LATERAL (
+                          SELECT {columns} FROM event_change(events, -1)) AS change
+                      WHERE {IS_CHECKED}"""
+    rows = f"""SELECT * FROM ({parts}) AS parts
+               WHERE {chosen(filters.without("from", "to", "checked"))}"""
+    if is_dated:
+        rows += f""" AND event_date >= {_SINCE} AND event_date < {_UNTIL}
+                     UNION ALL SELECT *, false FROM outside_years"""
+    return f"({rows}) AS tallied"
 
 
 def _periods(counted: str) -> str:
@@ -101,13 +137,16 @@ def _labels(column: str, counted: str) -> str:
         GROUP BY label HAVING sum(events) > 0 ORDER BY sum(events) DESC, label)"""
 
 
-# An event that has left a gathered place is a negative spot, and is taken from its square.
+# An event that has left a gathered place is a negative spot, and is taken from its square. One
+# that has come is added to it, since the place's other events are there.
 _PLACES = """to_json(ARRAY(
     WITH judged AS (
         SELECT *, place_precision IS NOT DISTINCT FROM 'square' OR events <= greatest(0, (
             SELECT events FROM spots
             WHERE latitude IS NOT NULL AND place_precision IS DISTINCT FROM 'square'
-            ORDER BY 1 DESC OFFSET %(most_places)s LIMIT 1)) AS is_small
+            ORDER BY 1 DESC OFFSET %(most_places)s LIMIT 1))
+            OR NOT is_whole AND country_code IN (
+                SELECT country_code FROM spots WHERE place_precision = 'square') IS TRUE AS is_small
         FROM spots WHERE latitude IS NOT NULL)
     SELECT json_build_array(longitude, latitude, name, is_town, events) FROM (
         SELECT longitude, latitude, min(concat_ws(', ', name, country)) AS name,

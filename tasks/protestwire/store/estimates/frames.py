@@ -11,6 +11,8 @@ from protestwire.store.events.event_reports import IS_LIVE
 WORDS = ("size_text", "place_as_written", "organisations", "participants", "targets", "claims")
 FRAMED_COLUMNS = [column.name for column in COLUMNS if column.name not in WORDS]
 
+MOST_COUNTED_QUICKLY = 20_000
+
 # A reprint's events, the missed ones too, are its original's.
 _UNCOVERED = f"""
     SELECT article_id, event_score FROM articles
@@ -69,6 +71,12 @@ def uncovered(cursor: Cursor, sample_ids: Sequence[int]) -> int:
     """The articles that none of them was drawn from."""
     cursor.execute(f"SELECT count(*) FROM ({_UNCOVERED}) AS _", {"earlier": list(sample_ids)})
     return int(one_row(cursor)[0])
+
+
+def is_quickly_counted(cursor: Cursor) -> bool:
+    """`uncovered` reads every article."""
+    cursor.execute("SELECT NOT EXISTS (SELECT FROM articles OFFSET %s)", [MOST_COUNTED_QUICKLY])
+    return bool(one_row(cursor)[0])
 
 
 def waiting(cursor: Cursor) -> int:

@@ -21,6 +21,7 @@ _AS_FRAMED = """WITH
         SELECT event_id, article_id, positions, false AS is_withdrawn
         FROM framed_reports WHERE sample_id = %(sample)s)"""
 _ROW = "concat(article_check_id, '-', number)"
+_IS_TELLER = "article_id IN (SELECT article_id FROM article_check_reports)"
 _AS_CHECKED = f"""WITH
     events AS (
         SELECT {_ROW} AS event_id, 1 AS confidence,
@@ -28,7 +29,9 @@ _AS_CHECKED = f"""WITH
         FROM article_check_events WHERE status = 'new'),
     event_reports AS (
         SELECT {_ROW} AS event_id, article_id, positions, false AS is_withdrawn
-        FROM article_check_reports)"""
+        FROM article_check_reports),
+    articles AS MATERIALIZED (SELECT article_id, source FROM articles WHERE {_IS_TELLER}),
+    sentences AS MATERIALIZED (SELECT * FROM sentences WHERE {_IS_TELLER})"""
 _SHARES = """
     SELECT event_id, article_id, 1.0::float8 / count(*) OVER (PARTITION BY event_id) AS share
     FROM (SELECT DISTINCT event_id, article_id FROM framed_reports

@@ -1,15 +1,16 @@
 """Which article a person is to check next, and who holds which."""
 
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 
 from protestwire.schema.filters import Filters
 from protestwire.store.database import Cursor, NamedRow, one_row, records
 from protestwire.store.events.event_reports import IS_LIVE
-from protestwire.store.views.event_filters import IS_OF_SOURCE, chosen, parameters
+from protestwire.store.views.event_filters import IS_OF_SOURCE, MOST_LEFT, chosen, parameters
 
 # Then an article that somebody has left open may go to another.
 MINUTES_HELD = 30
 PERCENT_CODED_TWICE = 10
+# Only an event can pass these filters, and a rejected report cannot.
 _OF_EVENTS = ("checked", "source", "text")
 
 
@@ -37,7 +38,10 @@ def lock(cursor: Cursor) -> None:
 
 
 def survey(cursor: Cursor, queue: Queue, by: str) -> NamedRow:
-    """The next `article_id` and whether it `is_second`, and how many are `left` and `skipped`."""
+    """The next `article_id` and whether it `is_second`, and how many are `left` and `skipped`.
+
+    Outside a sample, there may be more left than are counted: then `are_more`.
+    """
     cursor.execute(
         f"""WITH turns AS ({_turns(queue)}),
             own AS (SELECT article_id, is_second, bool_or(state = 'open') AS is_open,
@@ -47,7 +51,8 @@ def survey(cursor: Cursor, queue: Queue, by: str) -> NamedRow:
             waiting AS (
                 SELECT *, skipped_at IS NULL OR is_open OR %(with_skipped)s AS is_left
                 FROM turns LEFT JOIN own USING (article_id, is_second))
-            SELECT * FROM (SELECT count(*) FILTER (WHERE is_left) AS left,
+            SELECT * FROM (SELECT least(count(*) FILTER (WHERE is_left), %(most)s) AS left,
+                                  count(*) FILTER (WHERE is_left) > %(most)s IS TRUE AS are_more,
                                   count(*) FILTER (WHERE NOT is_left) AS skipped
                            FROM waiting) AS counts
             LEFT JOIN (SELECT article_id, is_second FROM waiting AS turn
@@ -56,7 +61,7 @@ def survey(cursor: Cursor, queue: Queue, by: str) -> NamedRow:
                                 article_id LIMIT 1) AS next ON true""",
         parameters(queue.filters)
         | {"by": by, "sample": queue.sample_id, "twice": queue.percent_twice}
-        | {"with_skipped": queue.with_skipped},
+        | {"with_skipped": queue.with_skipped, "most": None if queue.sample_id else MOST_LEFT},
     )
     return records(cursor)[0]
 
@@ -158,23 +163,18 @@ def _turns(queue: Queue) -> str:
         ranked = (
             "SELECT article_id, position AS rank FROM sampled_articles WHERE sample_id = %(sample)s"
         )
-        for_first = for_second = "true"
+        firsts, for_second = ranked, "true"
     else:
         ranked = f"""SELECT article_id, published_on AS rank FROM articles
                      WHERE %(source)s IS NULL OR {IS_OF_SOURCE}"""
-        # What a person has begun comes back, even if that took its events out of the filters.
-        for_first = f"""article_id IN (
-            SELECT article_id FROM event_reports WHERE {IS_LIVE}
-              AND event_id IN (SELECT event_id FROM events WHERE {chosen(queue.filters)})
-            UNION SELECT article_id FROM article_checks WHERE checked_by = %(by)s
-              AND state = 'open' AND sample_id IS NULL AND correction_ids <> '{{}}')"""
+        firsts = _firsts(queue.filters)
         # By what the models said, or the first person's answers would choose the articles.
         for_second = f"""EXISTS (
             SELECT FROM event_reports WHERE article_id = ranked.article_id AND NOT is_withdrawn
-              AND {chosen(_of_reports(queue.filters))})"""
+              AND {chosen(queue.filters.without(*_OF_EVENTS))})"""
     return f"""
-        SELECT article_id, false AS is_second, rank FROM ({ranked}) AS ranked
-        WHERE {for_first} AND {_awaits_first("ranked")}
+        SELECT article_id, false AS is_second, rank FROM ({firsts}) AS ranked
+        WHERE {_awaits_first("ranked")}
         UNION ALL
         SELECT article_id, true, rank FROM ({ranked}) AS ranked
         JOIN (SELECT article_id FROM article_checks GROUP BY 1
@@ -188,8 +188,29 @@ def _turns(queue: Queue) -> str:
                             AND NOT is_inherited)"""
 
 
-def _of_reports(filters: Filters) -> Filters:
-    """Without those that only an event can pass, and a rejected report cannot."""
-    given = {name: value for name, value in filters.given.items() if name not in _OF_EVENTS}
-    scope = filters.scope and replace(filters.scope, filters=_of_reports(filters.scope.filters))
-    return replace(filters, given=given, scope=scope)
+def _firsts(filters: Filters) -> str:
+    """Not all that wait: the next, the person's own, and enough to count. `rank` is the day."""
+    is_of_source = f"""(%(source)s IS NULL OR EXISTS (
+        SELECT FROM articles WHERE article_id = turn.article_id AND {IS_OF_SOURCE}))"""
+    told = f"""(SELECT article_id, false AS is_second, rank FROM chosen
+                JOIN event_reports USING (event_id) WHERE {IS_LIVE}) AS turn
+               WHERE {is_of_source} AND {_awaits_first("turn")}"""
+    own = """SELECT FROM article_checks WHERE article_id = turn.article_id AND NOT is_second
+             AND checked_by = %(by)s AND sample_id IS NULL AND state IN ('open', 'skipped')"""
+    is_costly = bool(filters.source or filters.values_of("text"))
+    # Ids are hashes, so in their order the articles that pass any filter come evenly.
+    # What a person has begun comes back, even if that took its events out of the filters.
+    return f"""
+        WITH chosen AS {"NOT" * (not is_costly)} MATERIALIZED (
+            SELECT event_id, event_date AS rank FROM events WHERE {chosen(filters)})
+        SELECT article_id, min(rank) AS rank FROM (
+        (SELECT article_id, least(rank, 'infinity') AS rank
+         FROM {told} AND NOT EXISTS ({own}) AND NOT {_IS_HELD}
+         ORDER BY turn.rank, (SELECT published_on FROM articles WHERE article_id = turn.article_id),
+                  article_id LIMIT 1)
+        UNION ALL (SELECT article_id, rank FROM {told} AND EXISTS ({own}))
+        UNION ALL (SELECT DISTINCT ON (article_id) article_id, NULL::date
+                   FROM {told} AND NOT EXISTS ({own}) ORDER BY article_id LIMIT %(most)s + 1)
+        UNION ALL SELECT article_id, NULL FROM article_checks AS turn
+        WHERE checked_by = %(by)s AND state = 'open' AND sample_id IS NULL
+          AND correction_ids <> '{{}}' AND {is_of_source}) AS some_of_them GROUP BY 1"""

@@ -8,11 +8,14 @@ from protestwire.store.study import columns
 IS_CHECKED = """(confidence = 1
     AND event_id IN (SELECT event_id FROM event_checks WHERE replaced_by IS NULL))"""
 IS_OF_SOURCE = "lower(source) = lower(%(source)s)"
+# What is left to check is counted no further, since that would read the whole archive.
+MOST_LEFT = 1_000
 
 # That of the sentences' index.
 _SEARCH = lang.default().search_configuration
 _WORDS = f"websearch_to_tsquery('{_SEARCH}', %(text)s)"
 _OPERATORS = {"at least": ">=", "at most": "<=", "one of": "IN", "is": "="}
+_OF_LISTS = [name for name, one in FILTERS.items() if one.comparison == "any of"]
 # A week, month or year passes if any of its days does. The first part is for the index.
 _MAY_BEGIN_FROM = """event_date > %(from)s - 366
     AND (event_date >= %(from)s OR last_possible_day(event_date, date_precision) >= %(from)s)"""
@@ -30,7 +33,6 @@ _OF_OTHER_TABLES = {
             FROM event_reports JOIN sentences USING (article_id)
             WHERE event_id = found.event_id AND position = ANY(positions) AND NOT is_withdrawn
         ) @@ {_WORDS})""",
-    "checked": f"({IS_CHECKED}) = %(checked)s",
 }
 
 
@@ -46,6 +48,7 @@ def parameters(filters: Filters) -> dict[str, object]:
     values = {name: filters.given.get(name) for name in FILTERS} | columns.values(
         filters.conditions
     )
+    values |= {name: list(filters.given.get(name, ())) for name in _OF_LISTS}
     if filters.scope:
         values |= {f"scope_{name}": one for name, one in parameters(filters.scope.filters).items()}
     # Queries of articles read these, and must keep to the scope too.
@@ -54,8 +57,8 @@ def parameters(filters: Filters) -> dict[str, object]:
 
 def _own(filters: Filters, on_any_day: bool) -> str:
     left_out = ("where", "from", "to") if on_any_day else ("where",)
-    names = (name for name in filters.given if name not in left_out)
-    return " AND ".join(_condition(FILTERS[name]) for name in names) or "true"
+    given = ((name, value) for name, value in filters.given.items() if name not in left_out)
+    return " AND ".join(_condition(FILTERS[name], value) for name, value in given) or "true"
 
 
 def _of_scope(filters: Filters, on_any_day: bool) -> list[str]:
@@ -63,11 +66,14 @@ def _of_scope(filters: Filters, on_any_day: bool) -> list[str]:
     return [_own(scope.filters, on_any_day).replace("%(", "%(scope_")] if scope else []
 
 
-def _condition(one: Filter) -> str:
+def _condition(one: Filter, value: object) -> str:
+    if one.name == "checked":
+        # Not compared with the value, so that the planner can start from the few checks.
+        return IS_CHECKED if value else f"NOT {IS_CHECKED}"
     if one.column is None:
         return _OF_OTHER_TABLES[one.name]
     if one.name == "from":
         return _MAY_BEGIN_FROM
     if one.comparison == "any of":
-        return f"EXISTS (SELECT FROM unnest({one.column}) AS _ (name) WHERE name IN %({one.name})s)"
+        return f"{one.column} && %({one.name})s::text[]"
     return f"{one.column} {_OPERATORS[one.comparison]} %({one.name})s"

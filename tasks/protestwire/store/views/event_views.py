@@ -5,7 +5,7 @@ from typing import Any
 
 from protestwire.schema.filters import Filters
 from protestwire.store.database import Cursor, NamedRow, one_row, records
-from protestwire.store.views.event_filters import IS_CHECKED, chosen, parameters
+from protestwire.store.views.event_filters import IS_CHECKED, MOST_LEFT, chosen, parameters
 
 Rows = list[tuple[Any, ...]]
 
@@ -64,26 +64,43 @@ def told_elsewhere(cursor: Cursor, event_id: str, article_id: str, limit: int) -
     return cursor.fetchall()
 
 
-def progress(cursor: Cursor, filters: Filters, after: str | None = None) -> NamedRow:
-    """Of the events that pass the other filters: how many are `checked`, and how many are `left`.
+def checked_count(cursor: Cursor, filters: Filters) -> int:
+    """Of the events that pass the other filters."""
+    filters = _with_checked(filters, True)
+    cursor.execute(f"SELECT count(*) FROM events WHERE {chosen(filters)}", parameters(filters))
+    return int(one_row(cursor)[0])
+
+
+def progress(cursor: Cursor, filters: Filters, after: str) -> NamedRow:
+    """Of the events that pass the other filters: how many are `left`, or that `are_more` left.
 
     `next` is the one to check after that event, in the overview's order and then from its start.
     """
-    given = {name: value for name, value in filters.given.items() if name != "checked"}
-    filters = replace(filters, given=given)
+    filters = _with_checked(filters, False)
+    left = f"FROM events WHERE {chosen(filters)}"
+    day = """(SELECT event_date FROM all_events WHERE event_id = %(after)s
+              UNION ALL SELECT event_date FROM event_ids WHERE cited_id = %(after)s LIMIT 1)"""
+    stretches = (
+        f"event_date = {day} AND event_id > %(after)s",
+        f"event_date < {day}",
+        f"event_date IS NULL AND ({day} IS NOT NULL OR event_id > %(after)s)",
+        "event_id <> %(after)s",
+    )
+    firsts = ", ".join(
+        f"(SELECT event_id {left} AND {one} ORDER BY event_date DESC NULLS LAST, event_id LIMIT 1)"
+        for one in stretches
+    )
     cursor.execute(
-        f"""WITH chosen AS (SELECT event_id, event_date, {IS_CHECKED} AS is_checked FROM events
-                            WHERE {chosen(filters)})
-            SELECT count(*) FILTER (WHERE is_checked) AS checked,
-                   count(*) FILTER (WHERE NOT is_checked) AS left,
-                   (SELECT event_id FROM chosen WHERE NOT is_checked AND event_id <> %(after)s
-                    ORDER BY event_date <= (SELECT event_date FROM event_ids
-                                            WHERE cited_id = %(after)s) IS NOT TRUE,
-                             event_date DESC NULLS LAST, event_id LIMIT 1) AS next
-            FROM chosen""",
+        f"""SELECT least(count(*), {MOST_LEFT}) AS left, count(*) > {MOST_LEFT} AS are_more,
+                   CASE WHEN count(*) > 0 THEN coalesce({firsts}) END AS next
+            FROM (SELECT {left} LIMIT {MOST_LEFT + 1}) AS counted""",
         parameters(filters) | {"after": after},
     )
     return records(cursor)[0]
+
+
+def _with_checked(filters: Filters, is_checked: bool) -> Filters:
+    return replace(filters, given={**filters.given, "checked": is_checked})
 
 
 def articles(cursor: Cursor, event_id: str, limit: int, offset: int) -> list[NamedRow]:

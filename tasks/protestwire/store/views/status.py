@@ -90,8 +90,10 @@ def unclassified_languages(cursor: Cursor) -> Rows:
 
 def models(cursor: Cursor) -> Rows:
     cursor.execute(
-        """SELECT classified_by, sum(articles) FROM daily_articles WHERE classified_by IS NOT NULL
-           GROUP BY 1 ORDER BY 2 DESC, 1"""
+        """SELECT classified_by, sum(articles)
+           FROM (TABLE model_tallies
+                 UNION ALL SELECT classified_by, articles FROM article_changes) AS parts
+           WHERE classified_by IS NOT NULL GROUP BY 1 HAVING sum(articles) > 0 ORDER BY 2 DESC, 1"""
     )
     return cursor.fetchall()
 

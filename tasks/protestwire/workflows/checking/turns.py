@@ -24,6 +24,8 @@ class Place:
     coding: Coding | None
     left: int
     skipped: int
+    # Then `left` is only as far as they were counted.
+    are_more: bool
 
 
 def take(cursor: Cursor, queue: Queue, by: str, article_id: str | None = None) -> Place:
@@ -37,7 +39,7 @@ def take(cursor: Cursor, queue: Queue, by: str, article_id: str | None = None) -
         turn = _open(cursor, queue, by, found["article_id"], found["is_second"])
     checking_queue.release_others(cursor, by, turn.article_check_id if turn else None)
     left = max(found["left"], bool(turn))
-    return Place(_coding(cursor, turn) if turn else None, left, found["skipped"])
+    return Place(_coding(cursor, turn) if turn else None, left, found["skipped"], found["are_more"])
 
 
 @contextmanager
