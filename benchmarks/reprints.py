@@ -22,7 +22,7 @@ from protestwire.readers.articles import read_articles
 from protestwire.readers.base import Article, ReadOptions
 from protestwire.readers.files.finding import find_files
 from protestwire.settings import Settings
-from protestwire.stages.ingest import ingest_file
+from protestwire.stages.files.ingest import ingest_file
 from protestwire.stages.reprints import mark_reprints
 from protestwire.store.database import Database, one_row, scratch_database
 from protestwire.store.runs import runs

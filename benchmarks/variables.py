@@ -17,7 +17,7 @@ from protestwire.coding.extraction import extract
 from protestwire.models.coder.coder import SHIPPED_CODER, Coder
 from protestwire.models.variables import score_of, train
 from protestwire.readers.labelled.coded import read_coded
-from protestwire.schema.variables import Features
+from protestwire.schema.study.variables import Features
 
 KEYWORDS = (
     "police|officers",

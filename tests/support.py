@@ -10,7 +10,7 @@ from pathlib import Path
 import psutil
 
 from protestwire.readers.base import ReadOptions
-from protestwire.stages.ingest import ingest_file
+from protestwire.stages.files.ingest import ingest_file
 from protestwire.store.runs import runs
 from protestwire.store.runs.runs import Job
 from protestwire.workflows.pipeline import begin

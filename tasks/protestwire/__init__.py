@@ -21,7 +21,7 @@ __all__ = [
 ]
 
 _MODULES = {
-    "Comparison": "comparison",
+    "Comparison": "study.comparison",
     "Event": "extraction",
     "extract": "extraction",
     "Inspection": "inspection",
@@ -29,18 +29,18 @@ _MODULES = {
     "Project": "project",
     "open": "project",
     "Forgotten": "project",
-    "verify_release": "releases",
+    "verify_release": "study.releases",
     "Exported": "results",
     "RunSummary": "results",
 }
 
 if TYPE_CHECKING:
-    from protestwire.api.comparison import Comparison
     from protestwire.api.extraction import Event, extract
     from protestwire.api.inspection import Inspection, inspect
     from protestwire.api.project import Project, open
-    from protestwire.api.releases import verify_release
     from protestwire.api.results import Exported, RunSummary
+    from protestwire.api.study.comparison import Comparison
+    from protestwire.api.study.releases import verify_release
     from protestwire.workflows.forgetting.forget import Forgotten
 else:
     # Imported on first use, since every command and task imports this file.

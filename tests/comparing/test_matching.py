@@ -12,8 +12,8 @@ from protestwire.events.comparing.extent import OTHER_PERIOD, narrow
 from protestwire.events.comparing.figures import Figures
 from protestwire.events.comparing.matching import match
 from protestwire.schema.filters import Filters
-from protestwire.schema.occurrences import ARMED, Occurrence, Tolerance, TrustedList
 from protestwire.schema.places import Place
+from protestwire.schema.study.occurrences import ARMED, Occurrence, Tolerance, TrustedList
 
 START = date(2020, 3, 1)
 RALLY = frozenset({"demonstration"})

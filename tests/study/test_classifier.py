@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 from protestwire.models.variables import groups_of, train
-from protestwire.schema.variables import Features
+from protestwire.schema.study.variables import Features
 from protestwire.stages.study.filling import is_useful
 
 

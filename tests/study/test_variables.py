@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 
 from protestwire.errors import ProtestwireError
 from protestwire.exports.typed_variables import parse_answer
-from protestwire.schema.variables import Variable, written
+from protestwire.schema.study.variables import Variable, written
 from protestwire.workflows.study import answering
 from tests.exports.samples import invoke
 from tests.support import query

@@ -1,7 +1,7 @@
 from hypothesis import given
 from hypothesis import strategies as st
 
-from protestwire.text.fingerprints import MOST_KEYS, MOST_OPENING_KEYS, fingerprint, keys
+from protestwire.text.stories.fingerprints import MOST_KEYS, MOST_OPENING_KEYS, fingerprint, keys
 from tests.wire_copy import ABOUT_US, NURSES, STORY
 
 

@@ -4,8 +4,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from protestwire.text.fingerprints import fingerprint, keys
-from protestwire.text.reprints import is_reprint
+from protestwire.text.stories.fingerprints import fingerprint, keys
+from protestwire.text.stories.reprints import is_reprint
 from tests.wire_copy import ABOUT_US, DOCKERS, FARMERS, NURSES, OUR_HISTORY, STORY, paragraphs
 
 MARKET = (

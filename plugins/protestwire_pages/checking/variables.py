@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from protestwire.schema.variables import written
+from protestwire.schema.study.variables import written
 from protestwire.store.database import Cursor
 from protestwire.store.study import answers
 from protestwire.workflows.study import answering

@@ -14,11 +14,9 @@ from protestwire.cli import (
     backfill,
     database,
     events,
-    export,
     forget,
     pipeline,
     places,
-    report,
     sources,
     threshold,
 )
@@ -31,7 +29,16 @@ from protestwire.cli.models import (
     train,
     train_coder,
 )
-from protestwire.cli.study import compare, estimates, panel, release, scopes, variables
+from protestwire.cli.study import (
+    compare,
+    estimates,
+    export,
+    panel,
+    release,
+    report,
+    scopes,
+    variables,
+)
 from protestwire.errors import ProtestwireError
 from protestwire.settings import Settings, keras_variables
 from protestwire.text.display import printable

@@ -84,7 +84,7 @@ def evaluate(
 
     Each FILE runs in a database of its own, which is then thrown away.
     """
-    from protestwire.cli.event_scores import print_evaluation
+    from protestwire.cli.models.event_scores import print_evaluation
     from protestwire.cli.progress import progress
     from protestwire.models.saved import CODER
     from protestwire.stages.registry import locate_model

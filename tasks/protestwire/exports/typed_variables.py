@@ -6,7 +6,7 @@ from contextlib import suppress
 from typing import Any
 
 from protestwire.errors import ProtestwireError
-from protestwire.schema.variables import BASES, Condition, Value, Variable, written
+from protestwire.schema.study.variables import BASES, Condition, Value, Variable, written
 
 _YES_NO = {
     **dict.fromkeys(("yes", "y", "true", "1", "1.0"), True),

@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from protestwire.schema.variables import Features, Score, Value, ValueScore
+from protestwire.schema.study.variables import Features, Score, Value, ValueScore
 
 FOLDS = 5
 # Stored weights depend on it. Words are hashed, so that a classifier holds none of an article.

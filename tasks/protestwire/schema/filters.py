@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any, Literal
 from protestwire.schema.tables import Cells, Column
 
 if TYPE_CHECKING:
-    from protestwire.schema.variables import Condition, Variable
+    from protestwire.schema.study.variables import Condition, Variable
 
 # In the order in which filters are offered.
 FilterType = Literal["day", "countries", "choices", "count", "share", "words", "flag", "conditions"]

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 
 from protestwire.models.saved import read_manifest
-from protestwire.stages.ingest import keep_sample_apart
+from protestwire.stages.files.ingest import keep_sample_apart
 from protestwire.stages.outlets import learn_outlets
 from protestwire.stages.registry import locate_version
 from protestwire.stages.reprints import mark_reprints

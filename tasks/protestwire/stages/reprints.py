@@ -12,8 +12,8 @@ from protestwire.stages.verdicts import follow_stories
 from protestwire.store.database import Cursor, Database
 from protestwire.store.ingest import reprint_backlog, reprints
 from protestwire.store.ingest.reprints import Pair
-from protestwire.text.fingerprints import Fingerprint, fingerprint, keys
-from protestwire.text.reprints import is_reprint
+from protestwire.text.stories.fingerprints import Fingerprint, fingerprint, keys
+from protestwire.text.stories.reprints import is_reprint
 
 log = logging.getLogger(__name__)
 

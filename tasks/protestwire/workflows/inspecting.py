@@ -16,7 +16,7 @@ from protestwire.readers.formats import WEB_PAGE, name_of_format, read_records
 from protestwire.readers.soundness import MOST_REASONS, Reading
 from protestwire.reports.inspection import InspectedFile, Inspection, Rejects
 from protestwire.schema.progress import OnProgress
-from protestwire.stages.ingest import members_of, on_disk
+from protestwire.stages.files.ingest import members_of, on_disk
 from protestwire.store.runs.runs import file_name
 
 SAMPLES = 3

@@ -14,8 +14,8 @@ from protestwire.schema.dates import Period
 from protestwire.schema.progress import OnProgress
 from protestwire.stages import registry
 from protestwire.stages.classify import classify
-from protestwire.stages.discover import discover
-from protestwire.stages.ingest import ingest_file
+from protestwire.stages.files.discover import discover
+from protestwire.stages.files.ingest import ingest_file
 from protestwire.stages.load import load
 from protestwire.stages.planning import find_reprints, plan_before_reprints
 from protestwire.stages.sharing.helpers import helper, spare_cores

@@ -17,7 +17,7 @@ from protestwire.schema.dates import Period, typed_day
 from protestwire.schema.reading import in_form_terms
 from protestwire.settings import Settings
 from protestwire.stages import planning
-from protestwire.stages.ingest import give_up, help_with_file, ingest_file
+from protestwire.stages.files.ingest import give_up, help_with_file, ingest_file
 from protestwire.stages.sharing.reading import helpers_for
 from protestwire.store import airflow_schema
 from protestwire.store.database import Database, open_database

@@ -9,10 +9,10 @@ import click
 from click.core import ParameterSource
 
 from protestwire.cli import options
-from protestwire.cli.event_filters import filtering
 from protestwire.cli.models.compare import compare_models
 from protestwire.cli.output import say, tell
-from protestwire.schema.occurrences import Tolerance
+from protestwire.cli.study.event_filters import filtering
+from protestwire.schema.study.occurrences import Tolerance
 from protestwire.settings import Settings
 
 _GRID = re.compile(rb"""^\W*(?:\[\[\s*["']?models["']?\s*\]\]|models\s*=\s*\[)""", re.MULTILINE)

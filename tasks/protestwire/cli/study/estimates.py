@@ -4,9 +4,9 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from protestwire.cli.event_filters import filtering
-from protestwire.cli.export import check_format, target_of
 from protestwire.cli.output import print_table, program, say, tell
+from protestwire.cli.study.event_filters import filtering
+from protestwire.cli.study.export import check_format, target_of
 from protestwire.settings import Settings
 from protestwire.text.display import count
 

@@ -4,10 +4,10 @@ from typing import Any
 
 import click
 
-from protestwire.cli.event_filters import filtering
-from protestwire.cli.export import check_format, target_of
 from protestwire.cli.options import Command
 from protestwire.cli.output import tell
+from protestwire.cli.study.event_filters import filtering
+from protestwire.cli.study.export import check_format, target_of
 from protestwire.settings import Settings
 from protestwire.text.display import count
 

@@ -5,9 +5,9 @@ from typing import Any
 
 import click
 
-from protestwire.cli.event_filters import filtering
-from protestwire.cli.export import check_format
 from protestwire.cli.output import say, tell
+from protestwire.cli.study.event_filters import filtering
+from protestwire.cli.study.export import check_format
 from protestwire.cli.study.panel import shaping
 from protestwire.errors import ProtestwireError
 from protestwire.settings import Settings

@@ -4,8 +4,8 @@ from typing import Any
 
 import click
 
-from protestwire.cli.event_filters import filtering_without_scope
 from protestwire.cli.output import print_table, program, say
+from protestwire.cli.study.event_filters import filtering_without_scope
 from protestwire.settings import Settings
 
 

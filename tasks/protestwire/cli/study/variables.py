@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 import click
 
 from protestwire.cli.output import print_table, program, say, tell
-from protestwire.schema.variables import written
+from protestwire.schema.study.variables import written
 from protestwire.settings import Settings
 from protestwire.text.display import count
 

@@ -8,8 +8,8 @@ from datetime import date
 
 from protestwire.schema.dates import Period
 from protestwire.schema.filters import Filters
-from protestwire.schema.occurrences import FILTERED_OUT, Occurrence, TrustedList
 from protestwire.schema.places import Place
+from protestwire.schema.study.occurrences import FILTERED_OUT, Occurrence, TrustedList
 
 # What is reported later than this is no longer in `events`.
 DAYS_TO_REPORT = 7

@@ -17,8 +17,8 @@ from protestwire.places.countries import country_names
 from protestwire.places.nearest import chord, points
 from protestwire.places.typed import written
 from protestwire.schema.dates import period
-from protestwire.schema.occurrences import Occurrence, Tolerance
 from protestwire.schema.places import Place
+from protestwire.schema.study.occurrences import Occurrence, Tolerance
 
 # Two points always lie on a line.
 LEAST_TO_CORRELATE = 3

@@ -14,8 +14,8 @@ from scipy.spatial import KDTree
 from protestwire.errors import ProtestwireError
 from protestwire.events.comparing.extent import NEAR_THE_EDGE
 from protestwire.places.nearest import chord, points
-from protestwire.schema.occurrences import ARMED, Occurrence, Tolerance
 from protestwire.schema.places import vagueness
+from protestwire.schema.study.occurrences import ARMED, Occurrence, Tolerance
 
 MOST_CANDIDATES = 20_000_000
 LEVELS = ("town", "region", "country")

@@ -8,7 +8,7 @@ from functools import lru_cache
 from protestwire.readers.base import UnreadableFileError
 from protestwire.readers.columns import Columns, Names, list_names, names, normalise
 from protestwire.schema.labels import KINDS
-from protestwire.schema.occurrences import ANY_KIND, ARMED
+from protestwire.schema.study.occurrences import ANY_KIND, ARMED
 
 # A row's values, by the keys of `Layout.columns`. One that it lacks is empty.
 Values = Mapping[str, str]

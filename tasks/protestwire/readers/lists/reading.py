@@ -20,7 +20,7 @@ from protestwire.readers.gazetteers import degrees_in
 from protestwire.readers.lists import layouts
 from protestwire.readers.lists.layouts import ACLED, CROWDS, Layout, Values
 from protestwire.readers.lists.locating import MAYBE_NAMIBIA, Where, locate
-from protestwire.schema.occurrences import (
+from protestwire.schema.study.occurrences import (
     ANY_KIND,
     NO_DATE,
     NO_DAY,

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from protestwire.readers.versions.sameness import UNRELATED
 from protestwire.readers.versions.version import Version
-from protestwire.text import likeness
+from protestwire.text.stories import likeness
 
 _LAST_WORDS = re.compile(r"(?<=[.!?…])(?:\s+[^\s.]+){1,6}\.*$")
 

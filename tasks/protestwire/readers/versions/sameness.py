@@ -3,7 +3,7 @@
 import re
 
 from protestwire.readers.versions.version import Version
-from protestwire.text import likeness
+from protestwire.text.stories import likeness
 
 # The overlap that a rewrite has, and how much more is needed for each field that differs.
 REWRITE = 0.4

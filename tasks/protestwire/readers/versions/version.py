@@ -9,8 +9,8 @@ from functools import cached_property
 
 from protestwire.readers import identity
 from protestwire.readers.web import walls
-from protestwire.text import likeness
 from protestwire.text.cleaning import clean_body, clean_title
+from protestwire.text.stories import likeness
 
 # Keys of the articles that earlier readers stored begin with this, which sorts after any id.
 EARLIER = "~"

@@ -6,7 +6,7 @@ from collections.abc import Collection, Sequence
 
 from protestwire.errors import ProtestwireError
 from protestwire.models.variables import FOLDS, groups_of, train
-from protestwire.schema.variables import Score, Value, written
+from protestwire.schema.study.variables import Score, Value, written
 from protestwire.store.database import Cursor, Database
 from protestwire.store.events import event_reports
 from protestwire.store.study import answers, predictions, vectors

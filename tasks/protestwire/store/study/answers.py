@@ -3,7 +3,7 @@
 import json
 from collections.abc import Mapping, Sequence
 
-from protestwire.schema.variables import Value
+from protestwire.schema.study.variables import Value
 from protestwire.store.database import Cursor, NamedRow, records
 
 # By variable. None takes an answer back.

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from protestwire.schema.variables import Condition, Variable
+from protestwire.schema.study.variables import Condition, Variable
 
 _CASTS = {"yes_no": "boolean", "choice": "text", "number": "float8"}
 

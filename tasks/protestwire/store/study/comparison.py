@@ -6,7 +6,8 @@ from datetime import date
 
 from protestwire.schema.dates import When
 from protestwire.schema.filters import Filters
-from protestwire.schema.occurrences import (
+from protestwire.schema.places import Place
+from protestwire.schema.study.occurrences import (
     ANY_KIND,
     FILTERED_OUT,
     NO_DATE,
@@ -14,7 +15,6 @@ from protestwire.schema.occurrences import (
     NO_PLACE,
     Occurrence,
 )
-from protestwire.schema.places import Place
 from protestwire.store.database import Cursor
 from protestwire.store.views.event_filters import chosen, parameters
 from protestwire.store.views.exports import streamed

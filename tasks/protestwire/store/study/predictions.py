@@ -7,7 +7,7 @@ from dataclasses import asdict, dataclass
 import numpy as np
 
 from protestwire.models.variables import LinearClassifier
-from protestwire.schema.variables import Score, Value
+from protestwire.schema.study.variables import Score, Value
 from protestwire.store.database import Cursor, NamedRow, copy_rows, records
 
 _STORED = np.dtype("<f4")

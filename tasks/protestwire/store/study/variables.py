@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from protestwire.schema.variables import Score, ValueScore, Variable
+from protestwire.schema.study.variables import Score, ValueScore, Variable
 from protestwire.store.database import Cursor, NamedRow, records
 
 # Their columns stand beside variables' in some table or query.

@@ -8,7 +8,7 @@ from psycopg2.extras import execute_values
 
 from protestwire.schema.events import Report
 from protestwire.schema.merge_rules import fairly_common
-from protestwire.schema.variables import Features
+from protestwire.schema.study.variables import Features
 from protestwire.store.database import Cursor
 from protestwire.store.events.event_reports import IS_LIVE
 

@@ -6,8 +6,8 @@ from dataclasses import dataclass
 from protestwire.schema.field_types import ManyOf
 from protestwire.schema.fields import COLUMNS, FIELDS
 from protestwire.schema.filters import Filters
+from protestwire.schema.study.variables import Variable
 from protestwire.schema.tables import Cells
-from protestwire.schema.variables import Variable
 from protestwire.store.database import Cursor
 from protestwire.store.study.columns import expressions
 from protestwire.store.views.event_filters import chosen, parameters

@@ -14,7 +14,7 @@ from protestwire.places.countries import country_names
 from protestwire.readers.base import ReadOptions
 from protestwire.readers.lists.reading import read_list
 from protestwire.schema.filters import Filters
-from protestwire.schema.occurrences import Occurrence, Tolerance, TrustedList
+from protestwire.schema.study.occurrences import Occurrence, Tolerance, TrustedList
 from protestwire.store.database import Database
 from protestwire.store.events import own_places
 from protestwire.store.study import comparison as stored

@@ -13,7 +13,7 @@ from protestwire.exports.checksums import checksum
 from protestwire.exports.drafts import check_room, drafted
 from protestwire.exports.formats import write_table
 from protestwire.places.typed import written
-from protestwire.schema.occurrences import Occurrence
+from protestwire.schema.study.occurrences import Occurrence
 from protestwire.schema.tables import Cells, Column, ColumnType, Table
 from protestwire.workflows.comparing.comparison import ListComparison
 

@@ -11,7 +11,7 @@ from protestwire.errors import ProtestwireError
 from protestwire.readers.files import url_secrets
 from protestwire.readers.identity import canonical_url, host
 from protestwire.schema.dates import Period
-from protestwire.stages.recording import checksum_of
+from protestwire.stages.files.recording import checksum_of
 from protestwire.store.database import Cursor
 from protestwire.store.forgetting import choosing
 from protestwire.store.runs.runs import file_name

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from protestwire.errors import ProtestwireError
 from protestwire.exports.typed_variables import parse_answer, variable_named
-from protestwire.schema.variables import Value, Variable, written
+from protestwire.schema.study.variables import Value, Variable, written
 from protestwire.store.database import Cursor
 from protestwire.store.study import answers, predictions, variables
 from protestwire.store.study.answers import Answers

@@ -8,7 +8,7 @@ from typing import cast, get_args
 from protestwire.errors import ProtestwireError
 from protestwire.exports.typed_variables import variable_named
 from protestwire.schema.fields import FIELDS, FILTERS
-from protestwire.schema.variables import Score, Variable, VariableType, written
+from protestwire.schema.study.variables import Score, Variable, VariableType, written
 from protestwire.stages.study import filling
 from protestwire.store.database import Cursor
 from protestwire.store.events import event_reports

@@ -5,8 +5,8 @@ from typing import Any
 
 import click
 
-from protestwire.cli.event_filters import filtering
 from protestwire.cli.output import say
+from protestwire.cli.study.event_filters import filtering
 from protestwire.settings import Settings
 
 

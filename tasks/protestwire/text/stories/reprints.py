@@ -3,9 +3,9 @@
 Verdicts are stored. A change here needs a migration that queues every article again.
 """
 
-from protestwire.text.facts import tell_other_facts
-from protestwire.text.fingerprints import Fingerprint
-from protestwire.text.passages import (
+from protestwire.text.stories.facts import tell_other_facts
+from protestwire.text.stories.fingerprints import Fingerprint
+from protestwire.text.stories.passages import (
     SHARE_OF_SHORTER,
     differ_in_their_news,
     divide,

@@ -13,7 +13,7 @@ from protestwire.readers.files import archives
 from protestwire.readers.files.finding import Location
 from protestwire.readers.files.growing import GrowingError
 from protestwire.readers.files.remote import InterruptedDownloadError, Remote, downloaded
-from protestwire.stages.recording import (
+from protestwire.stages.files.recording import (
     Content,
     checksum_of,
     merge_content,

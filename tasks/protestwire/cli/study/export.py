@@ -6,8 +6,8 @@ from typing import Any, BinaryIO
 
 import click
 
-from protestwire.cli.event_filters import filtering
 from protestwire.cli.output import tell
+from protestwire.cli.study.event_filters import filtering
 from protestwire.errors import ProtestwireError
 from protestwire.exports import formats
 from protestwire.settings import Settings

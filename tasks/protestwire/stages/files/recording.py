@@ -12,7 +12,7 @@ from protestwire.readers.formats import explaining_errors, is_export
 from protestwire.readers.remembered import as_flags, fitting_options
 from protestwire.readers.soundness import Reading
 from protestwire.schema.dates import Period
-from protestwire.stages import identifying
+from protestwire.stages.files import identifying
 from protestwire.stages.outlets import date_incoming
 from protestwire.stages.sharing.reading import SharedReading
 from protestwire.store.database import Cursor, database_of

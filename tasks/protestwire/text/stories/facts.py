@@ -4,7 +4,7 @@ from collections import Counter
 from dataclasses import dataclass
 
 from protestwire.lang.words import lower_case
-from protestwire.text.fingerprints import LANGUAGE, Fingerprint, WordedSentence
+from protestwire.text.stories.fingerprints import LANGUAGE, Fingerprint, WordedSentence
 
 # A long story stays the same story when a toll is updated or a name corrected.
 WORDS_PER_CORRECTION = 120

@@ -9,7 +9,7 @@ from protestwire.readers.files.finding import Location, locate, survey
 from protestwire.readers.files.growing import state_of, still_growing
 from protestwire.readers.files.periods import period_in_path
 from protestwire.schema.dates import Period
-from protestwire.stages.identifying import key_earlier_articles
+from protestwire.stages.files.identifying import key_earlier_articles
 from protestwire.store.database import Cursor, Database
 from protestwire.store.ingest import ledger, seen
 from protestwire.store.runs import run_files, runs, stopped

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from itertools import groupby
 
-from protestwire.text.fingerprints import LANGUAGE, Fingerprint, WordedSentence
+from protestwire.text.stories.fingerprints import LANGUAGE, Fingerprint, WordedSentence
 
 SHARE_OF_SHORTER = 0.55
 SHARE_OF_LONGER = 0.25

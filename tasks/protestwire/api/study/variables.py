@@ -9,7 +9,7 @@ from protestwire.api import arguments
 from protestwire.api.frames import frame
 from protestwire.api.wording import python_errors
 from protestwire.errors import ProtestwireError
-from protestwire.schema.variables import Score
+from protestwire.schema.study.variables import Score
 from protestwire.stages.registry import user_name
 from protestwire.store.database import Cursor
 from protestwire.workflows.study import answering, variables

@@ -1,0 +1,1 @@
+"""A project's samples, scopes, variables, comparisons and releases."""

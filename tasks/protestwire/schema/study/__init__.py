@@ -1,0 +1,1 @@
+"""A study's own variables, and the lists that it compares with."""
