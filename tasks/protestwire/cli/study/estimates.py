@@ -6,7 +6,7 @@ import click
 
 from protestwire.cli.output import print_table, program, say, tell
 from protestwire.cli.study.event_filters import filtering
-from protestwire.cli.study.export import check_format, target_of
+from protestwire.cli.study.export import table_format, target_of
 from protestwire.settings import Settings
 from protestwire.text.display import count
 
@@ -83,13 +83,7 @@ def _groupings(context: click.Context, option: click.Parameter, typed: tuple[str
     help="Use this sample and those that it carries on.  [default: the newest]",
 )
 @click.option("--dsl", is_flag=True, help="Write a row for each article, for R's package dsl.")
-@click.option(
-    "--format",
-    "format_name",
-    metavar="NAME",
-    callback=check_format,
-    help="csv, dta, parquet or xlsx.  [default: FILE's suffix; csv for -]",
-)
+@table_format
 @click.option("--force", is_flag=True, help="Replace FILE if it exists.")
 @click.pass_obj
 def estimate(

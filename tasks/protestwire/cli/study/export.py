@@ -20,6 +20,15 @@ def check_format(context: click.Context, option: click.Parameter, name: str | No
     return name and formats.format_named(name)
 
 
+table_format = click.option(
+    "--format",
+    "format_name",
+    metavar="NAME",
+    callback=check_format,
+    help="csv, dta, parquet or xlsx.  [default: FILE's suffix; csv for -]",
+)
+
+
 def target_of(file: str) -> Path | BinaryIO:
     if not file:
         raise ProtestwireError("FILE is empty. For standard output, write -.")

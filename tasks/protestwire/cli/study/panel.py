@@ -7,7 +7,7 @@ import click
 from protestwire.cli.options import Command
 from protestwire.cli.output import tell
 from protestwire.cli.study.event_filters import filtering
-from protestwire.cli.study.export import check_format, target_of
+from protestwire.cli.study.export import table_format, target_of
 from protestwire.settings import Settings
 from protestwire.text.display import count
 
@@ -38,13 +38,7 @@ def shaping(command: Command) -> Command:
 @click.command()
 @click.argument("file")
 @shaping
-@click.option(
-    "--format",
-    "format_name",
-    metavar="NAME",
-    callback=check_format,
-    help="csv, dta, parquet or xlsx.  [default: FILE's suffix; csv for -]",
-)
+@table_format
 @filtering
 @click.option("--force", is_flag=True, help="Replace FILE if it exists.")
 @click.pass_obj
