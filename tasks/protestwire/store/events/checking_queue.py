@@ -202,7 +202,8 @@ def _firsts(filters: Filters) -> str:
     # What a person has begun comes back, even if that took its events out of the filters.
     return f"""
         WITH chosen AS {"NOT" * (not is_costly)} MATERIALIZED (
-            SELECT event_id, event_date AS rank FROM events WHERE {chosen(filters)})
+            SELECT event_id, event_date AS rank FROM events WHERE {chosen(filters)}
+            {"ORDER BY rank" * is_costly})
         SELECT article_id, min(rank) AS rank FROM (
         (SELECT article_id, least(rank, 'infinity') AS rank
          FROM {told} AND NOT EXISTS ({own}) AND NOT {_IS_HELD}
