@@ -64,8 +64,11 @@ def by_article(reports: Mapping[int, Report]) -> dict[str, Reports]:
     return grouped
 
 
-def extract_batch(cursor: Cursor, batch: list[str]) -> dict[str, str]:
-    """Returns the error of each article on which it fails."""
+def extract_batch(cursor: Cursor, batch: list[str], *, is_repeated: bool = False) -> dict[str, str]:
+    """Returns the error of each article on which it fails.
+
+    `is_repeated` says that a person is at work on them, whose next step will code them again.
+    """
     backlog.lock(cursor, batch)
     taken = event_backlog.take(cursor, "extract", batch)
     errors: dict[str, str] = {}
@@ -74,6 +77,8 @@ def extract_batch(cursor: Cursor, batch: list[str]) -> dict[str, str]:
     if articles := event_reports.articles_to_code(cursor, list(taken)):
         index.prepare()
         coder = coder_within(cursor)
+        if is_repeated:
+            coder.remember()
         version = coder.manifest.version
         found = _isolating(_coding(cursor, articles, coder), articles, errors)
     replace_reports(cursor, [key for key in taken if key not in errors], found, version)

@@ -79,7 +79,7 @@ def settle_articles(database: Database, article_ids: list[str], report: OnProgre
 
 def settle_now(cursor: Cursor, article_ids: list[str]) -> None:
     """The events of a few articles, in the caller's transaction."""
-    for article_id, error in extract_batch(cursor, article_ids).items():
+    for article_id, error in extract_batch(cursor, article_ids, is_repeated=True).items():
         raise ProtestwireError(f"Finding events fails on the article {article_id}: {error}")
     _merge(cursor, list(event_backlog.take(cursor, "merge", article_ids)))
 

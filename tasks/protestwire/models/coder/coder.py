@@ -13,6 +13,7 @@ from protestwire.errors import ProtestwireError
 from protestwire.models import catalogue, saved
 from protestwire.models.coder.decoding import decode
 from protestwire.models.coder.head import CoderHead, Tensor, arrangement
+from protestwire.models.coder.remembering import RememberedVectors
 from protestwire.models.coder.skimming import worth_reading
 from protestwire.models.coder.words import (
     TITLE,
@@ -54,6 +55,11 @@ class Coder:
         self.device = self._encoder.runtime.name
         self._screen = Serving.of(head).screen if screen else None
         self._head = CoderHead(np, lambda name, shape: head.weights[name])
+        self._remembered: RememberedVectors | None = None
+
+    def remember(self) -> None:
+        """For a process that codes the same article again and again, as each correction does."""
+        self._remembered = self._remembered or RememberedVectors(self._encoded)
 
     def predict(self, texts: Sequence[TextToCode]) -> list[PredictedText]:
         """No text's answer depends on the others."""
@@ -63,10 +69,11 @@ class Coder:
             for passage in _cut(self._skimmed(text))
         ]
         parts: list[list[PredictedText]] = [[] for _ in texts]
+        encoded = self._remembered or self._encoded
         # BLAS's own threads would fight with ours.
         with ThreadPoolExecutor(cores()) as pool, threadpool_limits(1):
             for some in _in_lots(passages):
-                words = iter(self._encoded([s for _, passage in some for s in passage]))
+                words = iter(encoded([s for _, passage in some for s in passage]))
                 vectors = [np.concatenate([next(words) for _ in passage]) for _, passage in some]
                 arranged = (arrangement([passage]) for _, passage in some)
                 answered = pool.map(self._head, vectors, arranged)
