@@ -123,3 +123,10 @@ def test_intervals_cover_the_truth_and_halve_as_foretold():
     more = round(statistics.fmean(trial.estimate.articles_to_halve for trial in trials[ALL]))
     longer = simulate(replace(scenario, checked=scenario.checked + more), archives=1, samples=20)
     assert width(longer[ALL]) / width(trials[ALL]) == pytest.approx(0.5, abs=0.05)
+
+
+def test_a_count_is_never_below_what_the_checkers_saw():
+    """One article with many false events, times its weight, would take away true ones too."""
+    stratum = Stratum(1, "doubtful", size=40, checked=10)
+    found = estimate(30, {stratum: [(1, 1)] * 9 + [(8, 1)]}, [stratum], 30)
+    assert found.count == found.low == 10 < found.high

@@ -220,7 +220,8 @@ def test_the_commands_and_python_say_what_to_do_and_agree(database, tmp_path):
         assert rows.sample_prob.sum() == pytest.approx(80) and rows.sample_prob.max() < 1
         errors = (rows.checked_events - rows.predicted_events) / rows.sample_prob
         assert rows.predicted_events.sum() == pytest.approx(kenya.raw)
-        assert kenya.raw + errors.sum() == pytest.approx(kenya.corrected, abs=0.001)
+        corrected = max(kenya.raw + errors.sum(), rows.checked_events.sum())
+        assert corrected == pytest.approx(kenya.corrected, abs=0.001)
 
 
 def test_a_sample_checked_in_the_queue_counts_what_people_left(database, run, tmp_path):

@@ -72,16 +72,16 @@ def estimate(raw: float, pairs: Pairs, strata: Sequence[Stratum], total: float) 
         stratum.size / stratum.checked * sum(true - found for found, true in some)
         for stratum, some in pairs.items()
     )
-    count = max(count, 0)
+    # There cannot be fewer events than people have seen.
+    seen = sum(true for some in pairs.values() for _, true in some)
+    count = max(count, seen)
     part = min(1.0, max(raw, count, 1) / max(total, 1))
     errors = [_Errors.of(stratum, pairs.get(stratum, ()), part) for stratum in sampled]
     below, above = _margins(errors)
-    # There cannot be fewer events than people have seen.
-    seen = sum(true for some in pairs.values() for _, true in some)
     return Estimate(
         count=count,
-        low=max(count - below, min(seen, count)),
-        high=max(count, seen) + above,
+        low=max(count - below, seen),
+        high=count + above,
         standard_error=math.sqrt(sum(one.variance_of_total() for one in errors)),
         articles_to_halve=_articles_to_halve(errors) if errors else None,
     )

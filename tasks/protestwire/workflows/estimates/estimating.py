@@ -19,6 +19,7 @@ __all__ = ["Estimates", "NoEstimate", "estimates"]
 
 TOO_FEW = "too few checked articles"
 RAW = "Raw is the count as it stood at the draw. Later corrections and models do not change it."
+_PERIODS = {"year": "%Y", "month": "%Y-%m"}
 FIGURES = (
     Column("raw", "integer", "Events as the database had them when the sample was drawn."),
     Column("corrected", "number", "Events that checking every covered article would give."),
@@ -52,11 +53,11 @@ class Estimates:
         """A longer table keeps only the groups that have an estimate."""
         rows = [row for row in self.rows if len(self.rows) <= most_rows or row[-1] is None]
         hidden = len(self.rows) - len(rows)
-        headers = ["raw", "corrected", "95% interval", "checked", "more to halve it"]
+        headers = ["raw", "corrected", "95% interval", "checked articles with one"]
         return TextTable(
             "Validated counts",
-            [*(column.name for column in self.groups), *headers],
-            [_in_words(row) for row in rows],
+            [*(column.name for column in self.groups), *headers, "more to halve it"],
+            [_in_words(row, self.groups) for row in rows],
             f"Not shown: {hidden:,} of the groups, with {TOO_FEW}." if hidden else "",
         )
 
@@ -115,9 +116,12 @@ def _group_columns(cursor: Cursor, by: Sequence[str]) -> tuple[Column, ...]:
     )
 
 
-def _in_words(row: Cells) -> list[str]:
+def _in_words(row: Cells, groups: Sequence[Column]) -> list[str]:
     *group, raw, corrected, low, high, _, checked, more, note = row
-    names = ["unknown" if cell is None else str(cell) for cell in group]
+    names = [
+        "unknown" if cell is None else format(cell, _PERIODS.get(column.name, ""))
+        for cell, column in zip(group, groups, strict=True)
+    ]
     if note:
         return [*names, f"{raw:,}", "", note, f"{checked:,}", ""]
     interval = f"{low:,.0f} to {high:,.0f}" if more else "exact: all are checked"
