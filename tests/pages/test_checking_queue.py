@@ -53,6 +53,7 @@ def test_an_article_is_checked_by_keyboard_within_the_filters(site, tmp_path):
     page.keyboard.press("Escape")
     keys(page, "pMombasa")
     expect(page.locator(".told")).to_have_text([re.compile("2,000"), re.compile("Mombasa")])
+    expect(page.locator(".answers [role=status]")).to_have_text("Added.")
     press(page, "Enter")
     march, strike = finished(site, "a")
     assert (march.size.low, march.organisations) == (2000, ("Nurses' union",))

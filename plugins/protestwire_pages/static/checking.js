@@ -4,12 +4,13 @@ const cards = all(".told");
 const openPanel = () => document.querySelector("details.panel[open]");
 let isLeaving = false;
 
-function choose(card) {
+function choose(card, scrolls = true) {
   if (!card || refusesToLoseTyping()) return;
   if (!card.contains(openPanel())) close(openPanel());
   cards.forEach((each) => each.toggleAttribute("aria-current", each === card));
   const own = card.dataset.sentences.split(" ");
   all("[data-sentence]").forEach((each) => each.classList.toggle("chosen", own.includes(each.dataset.sentence)));
+  if (!scrolls) return;
   card.scrollIntoView({ block: "nearest" });
   document.querySelector(".chosen")?.scrollIntoView({ block: "nearest" });
 }
@@ -111,5 +112,7 @@ addEventListener("keydown", (event) => {
 // Marks the chosen event's sentences. A form that came back with a mistake stays open.
 const typed = document.querySelector("form[data-typed]");
 typed?.removeAttribute("data-typed");
-if (!openPanel()) choose(document.querySelector(".told[aria-current]"));
+// A new article is read from its headline, and a mistake is told above it.
+const isAfterStep = new URLSearchParams(location.search).has("article");
+if (!openPanel()) choose(document.querySelector(".told[aria-current]"), isAfterStep);
 typed?.setAttribute("data-typed", "");
