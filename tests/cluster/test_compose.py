@@ -90,7 +90,7 @@ def test_the_image_is_given_what_the_wheel_needs_and_nothing_else(pytestconfig):
         *pyproject["project"]["license-files"],
         pyproject["project"]["readme"],
         "pyproject.toml",
-        "requirements.txt",
+        "requirements*.txt",
     }
     rules = (root / ".dockerignore").read_text().splitlines()
     assert "*" in rules

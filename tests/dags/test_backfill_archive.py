@@ -52,4 +52,4 @@ def test_a_backfill_shares_one_file_among_tasks_and_lets_the_nightly_dag_pass(
     assert f"classifying articles: 0 of {ARTICLES}" in printed
     assert query(database, events) == [(STRIKE, ARTICLES), (MARCH, 1)]
     mapped = f"SELECT task_id FROM {airflow_schema.NAME}.task_instance WHERE map_index = 1"
-    assert sorted(query(database, mapped)) == [("classify",), ("load",), ("split",)]
+    assert sorted(query(database, mapped)) == [("classify",), ("ingest",), ("load",), ("split",)]

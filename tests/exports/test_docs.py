@@ -35,5 +35,7 @@ def test_every_export_of_the_analysis_page_runs(filled):
     page = (DOCS / "analysis.md").read_text()
     commands = re.findall(r"^    protestwire (export [^|\n]+)", page, re.M)
     assert commands
+    for declaration in re.findall(r"^    protestwire (variables add .+)", page, re.M):
+        invoke(*shlex.split(declaration))
     for command in commands:
         assert "Wrote" in invoke(*shlex.split(command)).stderr

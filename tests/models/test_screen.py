@@ -47,6 +47,17 @@ def test_no_list_of_names_hides_a_plain_event(model, telling, towns):
     assert screen([telling.format(", ".join(names).title())])[0] >= screen.cut
 
 
+def test_the_shipped_screen_passes_plain_events_in_few_words():
+    screen = screen_of(SHIPPED)
+    events = [
+        "Dockers blocked the harbour on Friday.",
+        "Traders shut their shops against the new tax.",
+        "Miners staged a sit-in underground.",
+        "Students occupied the library.",
+    ]
+    assert min(screen(events)) >= screen.cut
+
+
 def test_the_coder_skims_all_but_the_lead_and_what_may_tell_of_an_event():
     screen = screen_of(SHIPPED_CODER)
     sentences = [*[WEATHER] * 4, MARCH, "Police arrested 40 people and two were injured."]

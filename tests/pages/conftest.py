@@ -162,6 +162,8 @@ def keep_first_rows(database):
 
 def reset(database):
     statements = [
+        # Or a run that is given an earlier test's number would wait for that test's lock.
+        "SELECT pg_advisory_unlock_all()",
         "SET LOCAL session_replication_role = replica",  # No trigger fires.
         f"TRUNCATE {', '.join(tables_of(database, 'public'))} RESTART IDENTITY",
         *(

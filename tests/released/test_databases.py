@@ -181,7 +181,12 @@ def test_coding_again_keeps_ids_and_corrections_and_so_does_more_news(released, 
         released.query("SELECT event_id FROM all_events WHERE forms = '{}' AND confidence < 1")
         == []
     )
-    assert released.losses([*ARTICLES, *CORRECTIONS, *LABELS, *MODELS]) == {}
+    assert released.losses(["sentences", *CORRECTIONS, *LABELS, *MODELS]) == {}
+    assert released.query("SELECT count(*) - 1 FROM articles") == [
+        (released.stored["articles"].total(),)
+    ]
+    # A series of two sentence models would have a step in it.
+    assert released.query("SELECT count(DISTINCT classified_by) FROM articles") == [(1,)]
 
     # Stored events are told again, corrected ones first, so that the run must regroup them.
     told = released.query(

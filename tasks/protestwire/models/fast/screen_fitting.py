@@ -19,7 +19,8 @@ from protestwire.schema.labels import LabelledSentence
 SHARE_KEPT = 0.985
 # With fewer of those, the share that a cut keeps is a guess.
 FEWEST_EVENTS = 200
-HIGHEST_CUT = 0.2
+# A plain event in few and rare words can score little more.
+HIGHEST_CUT = 0.1
 PENALTY = 0.5
 
 Array = NDArray[Any]
