@@ -6,7 +6,7 @@ from protestwire import lang
 from protestwire.text.language import identify_language
 
 # The stages import these late, so that the DAG files stay light.
-_MODULES = ("stages.merge", "models.classifier", "models.fast.graph")
+_MODULES = ("stages.merge", "models.classifier")
 _SENTENCE = "Nurses marched through the town on Monday."
 
 
